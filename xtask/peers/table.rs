@@ -1,0 +1,167 @@
+//! The table of results.
+
+use serde_json::{Value, json};
+
+use crate::measure::Setup;
+
+/// One kind of work, done by underfoot and by one peer with equal answers.
+#[derive(Clone)]
+pub struct Row {
+    work: String,
+    peer: String,
+    /// Seconds for one operation: ours, then the peer's.
+    seconds: [f64; 2],
+    setup: Option<[Setup; 2]>,
+    required: Option<f64>,
+    aim: Option<f64>,
+}
+
+impl Row {
+    /// `ours` and `theirs` are the seconds that one operation takes.
+    pub fn new(work: impl Into<String>, peer: impl Into<String>, ours: f64, theirs: f64) -> Self {
+        let (work, peer) = (work.into(), peer.into());
+        Self {
+            work,
+            peer,
+            seconds: [ours, theirs],
+            setup: None,
+            required: None,
+            aim: None,
+        }
+    }
+
+    pub fn with_setup(self, ours: Setup, theirs: Setup) -> Self {
+        Self {
+            setup: Some([ours, theirs]),
+            ..self
+        }
+    }
+
+    /// The least speed-up that the project accepts. "At most twice as long" is 0.5.
+    pub fn with_required(self, ratio: f64) -> Self {
+        Self {
+            required: Some(ratio),
+            ..self
+        }
+    }
+
+    /// The speed-up that the project would like.
+    pub fn with_aim(self, ratio: f64) -> Self {
+        Self {
+            aim: Some(ratio),
+            ..self
+        }
+    }
+
+    /// How many times faster underfoot is.
+    pub fn ratio(&self) -> f64 {
+        self.seconds[1] / self.seconds[0]
+    }
+
+    fn cells(&self, area: &str) -> [String; 10] {
+        let target = |target: Option<f64>| match target {
+            Some(ratio) if self.ratio() >= ratio => format!("{}x", digits(ratio)),
+            Some(ratio) => format!("{}x missed", digits(ratio)),
+            None => String::new(),
+        };
+        let both = |show: fn(&Setup) -> String| {
+            self.setup.map_or(String::new(), |[ours, theirs]| {
+                format!("{} / {}", show(&ours), show(&theirs))
+            })
+        };
+        [
+            area.to_owned(),
+            self.work.clone(),
+            self.peer.clone(),
+            time(self.seconds[0]),
+            time(self.seconds[1]),
+            format!("{}x", digits(self.ratio())),
+            target(self.required),
+            target(self.aim),
+            both(|setup| time(setup.time.as_secs_f64())),
+            both(|setup| scaled(setup.bytes as f64, ["B", "kB", "MB", "GB"])),
+        ]
+    }
+}
+
+/// The rows as a Markdown table.
+pub fn text(rows: &[(&str, Row)]) -> String {
+    let header = [
+        "Area",
+        "Work",
+        "Peer",
+        "Ours",
+        "Theirs",
+        "Speed-up",
+        "Required",
+        "Aim",
+        "Preparation (ours / theirs)",
+        "Memory (ours / theirs)",
+    ];
+    let mut lines = vec![header.map(String::from)];
+    lines.extend(rows.iter().map(|(area, row)| row.cells(area)));
+    let widths: [usize; 10] = std::array::from_fn(|i| {
+        lines
+            .iter()
+            .map(|line| line[i].chars().count())
+            .max()
+            .unwrap_or(0)
+    });
+    lines.insert(1, widths.map(|width| "-".repeat(width)));
+    let line = |cells: &[String; 10]| {
+        let padded = cells
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| format!("| {cell:width$} "));
+        padded.collect::<String>() + "|\n"
+    };
+    lines.iter().map(line).collect()
+}
+
+/// The rows as one JSON object.
+pub fn json(rows: &[(&str, Row)]) -> Value {
+    let object = |(area, row): &(&str, Row)| {
+        let side = |i: usize| {
+            json!({
+                "seconds": row.seconds[i],
+                "preparation_seconds": row.setup.map(|setup| setup[i].time.as_secs_f64()),
+                "bytes": row.setup.map(|setup| setup[i].bytes),
+            })
+        };
+        json!({
+            "area": area, "work": row.work, "peer": row.peer, "ours": side(0), "theirs": side(1),
+            "ratio": row.ratio(), "required": row.required, "aim": row.aim,
+        })
+    };
+    json!({ "rows": rows.iter().map(object).collect::<Vec<_>>() })
+}
+
+fn time(seconds: f64) -> String {
+    scaled(seconds * 1e9, ["ns", "µs", "ms", "s"])
+}
+
+fn scaled(value: f64, units: [&str; 4]) -> String {
+    let step = [1e3, 1e6, 1e9]
+        .iter()
+        .filter(|&&threshold| value >= threshold)
+        .count();
+    format!(
+        "{} {}",
+        digits(value / [1.0, 1e3, 1e6, 1e9][step]),
+        units[step]
+    )
+}
+
+/// At most three significant digits, without trailing zeros.
+fn digits(value: f64) -> String {
+    let decimals = [100.0, 10.0, 0.2]
+        .iter()
+        .filter(|&&threshold| value < threshold)
+        .count();
+    let text = format!("{value:.decimals$}");
+    if decimals == 0 {
+        text
+    } else {
+        text.trim_end_matches('0').trim_end_matches('.').to_owned()
+    }
+}

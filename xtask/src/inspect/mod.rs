@@ -1,0 +1,21 @@
+//! `cargo xtask inspect`: loads any supported file, describes it and draws it.
+
+mod heights;
+mod nav;
+mod request;
+mod tiles;
+
+use anyhow::Result;
+
+use crate::input::{self, Kind};
+pub use request::Options;
+
+pub fn run(options: &Options) -> Result<()> {
+    let report = match input::kind(&options.file)? {
+        Kind::Grid | Kind::Graph => nav::inspect(options),
+        Kind::Heights => heights::inspect(options),
+        Kind::Tiles => tiles::inspect(options),
+    }?;
+    report.print(options.style);
+    Ok(())
+}

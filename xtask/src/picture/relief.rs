@@ -1,0 +1,1 @@
+//! Shaded relief of a height field, seen from above.

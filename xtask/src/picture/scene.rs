@@ -1,0 +1,1 @@
+//! Lit triangles seen through a camera.
