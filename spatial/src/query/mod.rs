@@ -1,0 +1,7 @@
+//! The public queries: the tree finds candidates, and the exact geometry judges them.
+
+mod cast;
+mod nearest;
+mod overlap;
+mod pairs;
+mod single;
