@@ -1,0 +1,9 @@
+//! The isometric view: projection, picking, culling and draw order.
+
+mod depth;
+mod pick;
+mod projection;
+mod visible;
+
+pub use depth::DepthKey;
+pub use projection::{IsoProjection, ScreenY, Z_SCALE};

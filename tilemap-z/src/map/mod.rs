@@ -1,0 +1,8 @@
+//! The map: reading it, editing it, and what has changed.
+
+mod edit;
+mod history;
+mod tile_map;
+
+pub use history::{TileChange, TileRevision};
+pub use tile_map::TileMap;

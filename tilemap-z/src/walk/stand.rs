@@ -1,0 +1,55 @@
+//! Placing a mover without walking.
+
+use glam::IVec2;
+
+use super::filter::StepFilter;
+use super::mover::Mover;
+use super::site::Site;
+use crate::cell::TilePosition;
+use crate::map::TileMap;
+
+/// # Standing
+impl TileMap {
+    /// Whether `mover` fits at `position`: its feet are exactly on a floor that carries it, nothing
+    /// solid and no impassable land overlaps its body, and the place is not taken.
+    ///
+    /// It is true wherever a [step](Self::step) ends.
+    pub fn can_stand<F: StepFilter>(&self, position: TilePosition, mover: &Mover<F>) -> bool {
+        fits(&Site::read(self, mover, position.cell()), mover, position)
+    }
+
+    /// The heights at which `mover` [can stand](Self::can_stand) in `cell`, lowest first, each once.
+    ///
+    /// To spawn someone, take the first that is in the range you want. It allocates nothing.
+    pub fn standing_heights<'a, F: StepFilter>(
+        &'a self,
+        cell: impl Into<IVec2>,
+        mover: &'a Mover<F>,
+    ) -> impl Iterator<Item = i16> {
+        let cell = cell.into();
+        let site = Site::read(self, mover, cell);
+        let mut last = i32::MIN;
+        core::iter::from_fn(move || {
+            loop {
+                last = site
+                    .floors()
+                    .map(|floor| floor.z)
+                    .filter(|&z| z > last)
+                    .min()?;
+                if fits(&site, mover, TilePosition::new(cell, last as i16)) {
+                    return Some(last as i16);
+                }
+            }
+        })
+    }
+}
+
+fn fits<F: StepFilter>(site: &Site<'_, F>, mover: &Mover<F>, position: TilePosition) -> bool {
+    let feet = i32::from(position.z());
+    let head = feet + i32::from(mover.body_height());
+    let land_is_solid = site.land_floor().is_none();
+    site.floors()
+        .any(|floor| floor.z == feet && !(land_is_solid && site.buries(floor, head)))
+        && site.is_clear(feet, head)
+        && !mover.filter().is_taken(position)
+}

@@ -1,0 +1,176 @@
+//! Taking a step.
+
+use glam::IVec2;
+
+use super::filter::StepFilter;
+use super::mover::{DiagonalRule, Mover};
+use super::site::{Footing, Site};
+use crate::cell::{LandCorners, TileDirection, TilePosition};
+use crate::map::TileMap;
+use crate::store::Word;
+
+/// Why a step was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[non_exhaustive]
+pub enum StepRefusal {
+    /// The step starts or ends off the map.
+    #[error("the step is off the map")]
+    OffMap,
+    /// Nothing in the cell carries this mover.
+    #[error("there is nothing to stand on")]
+    NoFloor,
+    /// The cell's nearest floor is above the climb limit, and no other is within reach.
+    #[error("the step is too high")]
+    TooHigh,
+    /// The cell's nearest floor is below the drop limit, and no other is within reach.
+    #[error("the drop is too deep")]
+    TooDeep,
+    /// A floor is within reach, but a static or the land leaves no room for the body.
+    #[error("there is no room for the body")]
+    NoRoom,
+    /// The mover's [`StepFilter`] says that another body is there.
+    #[error("the place is taken")]
+    Taken,
+    /// The cell is open, but the mover's [`DiagonalRule`] forbids cutting the corner.
+    #[error("the corner cannot be cut")]
+    Corner,
+}
+
+/// A step that a mover can take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct TileStep {
+    /// Which way it goes.
+    pub direction: TileDirection,
+    /// Where it ends.
+    pub to: TilePosition,
+    /// What it costs, which is [`Mover::least_cost`] between its ends.
+    pub cost: u32,
+}
+
+/// # Walking
+impl TileMap {
+    /// Takes one step, over land, statics, stairs and storeys, and gives the new position.
+    ///
+    /// Of the floors in the next cell that are within the mover's limits and have room for its
+    /// body, it takes the one nearest its present height, and the lower of two equally near.
+    ///
+    /// # Errors
+    /// The reason why the step cannot be taken.
+    pub fn step<F: StepFilter>(
+        &self,
+        from: TilePosition,
+        direction: TileDirection,
+        mover: &Mover<F>,
+    ) -> Result<TilePosition, StepRefusal> {
+        if !(self.contains(from.cell()) && self.contains(from.cell() + direction.offset())) {
+            return Err(StepRefusal::OffMap);
+        }
+        let footing = Site::read(self, mover, from.cell()).footing(from.z().into());
+        let enter = |direction: TileDirection| {
+            let cell = from.cell() + direction.offset();
+            let site = Site::read(self, mover, cell);
+            let z = site
+                .landing(footing)
+                .ok_or_else(|| refusal(&site, footing))?;
+            free_place(mover, cell, z).ok_or(StepRefusal::Taken)
+        };
+        let to = enter(direction)?;
+        if passes_corner(mover, direction, |side| enter(side).is_ok()) {
+            Ok(to)
+        } else {
+            Err(StepRefusal::Corner)
+        }
+    }
+
+    /// Every step that [`Self::step`] allows from a position, in the order of [`TileDirection::ALL`].
+    ///
+    /// For a route search: it reads each cell once, and allocates nothing. Steps can be one-way.
+    #[inline]
+    pub fn steps<F: StepFilter>(
+        &self,
+        from: TilePosition,
+        mover: &Mover<F>,
+    ) -> impl Iterator<Item = TileStep> {
+        let places = if self.contains(from.cell()) {
+            self.places_around(from, mover)
+        } else {
+            [None; 8]
+        };
+        TileDirection::ALL.into_iter().filter_map(move |direction| {
+            let to = places[direction as usize]?;
+            passes_corner(mover, direction, |side| places[side as usize].is_some()).then(|| {
+                TileStep {
+                    direction,
+                    to,
+                    cost: mover.least_cost(from, to),
+                }
+            })
+        })
+    }
+
+    /// Where a step in each direction would end, if corners did not matter.
+    fn places_around<F: StepFilter>(
+        &self,
+        from: TilePosition,
+        mover: &Mover<F>,
+    ) -> [Option<TilePosition>; 8] {
+        // Nine cells, and the row and column that hold their far corners.
+        let words = self.cells().words.window::<4>(from.cell() - 1);
+        let shape = mover.land_rule().shape();
+        let site = |offset: IVec2| {
+            let word = |[x, y]: [i32; 2]| {
+                Word(words[(offset.y + 1 + y) as usize][(offset.x + 1 + x) as usize])
+            };
+            let corners = LandCorners::gather(shape, |corner| word(corner).z());
+            Site::new(
+                self,
+                mover,
+                from.cell() + offset,
+                word([0, 0]).flags(),
+                corners,
+            )
+        };
+        let footing = site(IVec2::ZERO).footing(from.z().into());
+        // A cell off the map reads as impassable and empty, so it needs no test of its own.
+        TileDirection::ALL.map(|direction| {
+            let z = site(direction.offset()).landing(footing)?;
+            free_place(mover, from.cell() + direction.offset(), z)
+        })
+    }
+}
+
+#[inline]
+fn free_place<F: StepFilter>(mover: &Mover<F>, cell: IVec2, z: i32) -> Option<TilePosition> {
+    Some(TilePosition::new(cell, z as i16)).filter(|&place| !mover.filter().is_taken(place))
+}
+
+#[inline]
+fn passes_corner<F>(
+    mover: &Mover<F>,
+    direction: TileDirection,
+    is_open: impl Fn(TileDirection) -> bool,
+) -> bool {
+    let (left, right) = (direction.turned(-1), direction.turned(1));
+    !direction.is_diagonal()
+        || match mover.diagonal_rule() {
+            DiagonalRule::BothSides => is_open(left) && is_open(right),
+            DiagonalRule::OneSide => is_open(left) || is_open(right),
+            DiagonalRule::Free => true,
+        }
+}
+
+/// Why there is no landing in `site`.
+fn refusal<F: StepFilter>(site: &Site<'_, F>, footing: Footing) -> StepRefusal {
+    if site.floors().any(|floor| footing.reaches(floor)) {
+        return StepRefusal::NoRoom;
+    }
+    match site
+        .floors()
+        .min_by_key(|floor| (floor.z.abs_diff(footing.z), floor.z))
+    {
+        None => StepRefusal::NoFloor,
+        Some(floor) if floor.entry > footing.highest => StepRefusal::TooHigh,
+        Some(_) => StepRefusal::TooDeep,
+    }
+}
