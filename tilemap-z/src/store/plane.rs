@@ -37,9 +37,10 @@ impl Overwrite {
 
 impl Plane {
     pub fn zeroed(layout: Layout) -> Self {
+        let shared = Arc::new([0; SIDE * SIDE]);
         Self {
             layout,
-            pages: vec![Arc::new([0; SIDE * SIDE]); layout.chunk_count()],
+            pages: vec![shared; layout.chunk_count()],
         }
     }
 
