@@ -1,8 +1,104 @@
 //! Deterministic ground of strata that can be shot, dug, blown up and burnt.
+//!
+//! A [`Terrain`] is a height field in which every column is a stack of materials. It draws nothing,
+//! and hands a renderer meshes of the chunks that changed.
+//!
+//! - Memory follows what was touched, not the size of the world.
+//! - Soft ground is conserved exactly: what is dug is heaped, in the air or gone over the edge.
+//! - The same calls give the same bits on every machine and at any frame rate.
+//! - A clone is cheap enough to keep one a frame, and a save made in mid-explosion goes on bit for bit.
+//!
+//! ```
+//! use underfoot_terrain::{Blow, Terrain, TerrainLayout};
+//!
+//! let mut terrain = Terrain::builder([-5000.0, -5000.0], [5000.0, 5000.0])
+//!     .layout(TerrainLayout::new("lawn").with_rect([-50.0, 4.0], [50.0, 8.0], "road"))
+//!     .build()?;
+//! let (before, seen) = (terrain.clone(), terrain.revision());
+//!
+//! let crater = terrain.strike(Blow::explosive(0.0, 0.0, 5e6))?;
+//! assert!(crater.radius > 1.0);
+//! while !terrain.is_at_rest() {
+//!     terrain.step();
+//! }
+//! assert!(terrain.height_at(0.0, 0.0).is_some_and(|y| y < -0.4));
+//! assert!(terrain.changes_since(seen).any(|change| change.heights_moved));
+//!
+//! terrain.restore(&before);
+//! assert_eq!(terrain.state_hash(), before.state_hash());
+//! # Ok::<(), underfoot_terrain::TerrainError>(())
+//! ```
+//!
+//! Units are metres, radians, seconds and joules. Y is up, and a column is (x, z). Take `glam` from
+//! the re-export, whose version may move.
+//!
+//! # Limits
+//!
+//! A terrain is at most 40 km on a side, with cells from 1 cm to 16 m. No bowl is wider than 8 m in
+//! radius. A catalogue holds 256 materials and 256 profiles, and a layout 65,536 zones.
+//!
+//! # Features
+//!
+//! - `std` (default): without it the crate needs only `alloc`. Results are the same.
+//! - `serde` (default): saves, deltas, and serde for catalogues, layouts and snapshots.
+//!
+//! The figures of the default [`Catalogue`] are those of the MIT-licensed game-terrain package by
+//! Anderson Fernandes.
 
 #![no_std]
 #![forbid(unsafe_code)]
 
 extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
 
+mod accessors;
+mod actions;
+mod base;
+mod budgets;
+mod builder;
+mod catalogue;
+mod chunk;
+mod error;
+mod grid;
+mod ground;
+mod hash;
+mod history;
+mod journal;
+mod layout;
+mod math;
+mod query;
+#[cfg(feature = "serde")]
+mod save;
+mod setup;
+mod sparse;
+mod state;
+mod strata;
+mod terrain;
+mod time;
+
+pub use actions::{Blow, Burn, Crater, Earthwork, Flame, Impact, ImpactOutcome, Shot};
+pub use base::TerrainBase;
+pub use budgets::Budgets;
+pub use builder::TerrainBuilder;
+pub use catalogue::{
+    BlowKind, Catalogue, Debris, MaterialIndex, Profile, ProfileIndex, Reinforcement, Resistance,
+    Stratum, SurfacePattern, TerrainMaterial,
+};
+pub use chunk::{ChunkMesh, TerrainChunk, TerrainVertex};
+pub use error::TerrainError;
 pub use glam;
+pub use ground::{RayHit, TerrainSample};
+pub use journal::{Change, Revision};
+pub use layout::{TerrainLayout, Zone, ZoneShape};
+pub use query::{TerrainColumn, TerrainStats};
+#[cfg(feature = "serde")]
+pub use save::{TerrainLoadError, TerrainSnapshot};
+pub use state::ledger::{Ledger, Volumes};
+pub use state::marks::FineMark;
+pub use state::pieces::Piece;
+pub use terrain::Terrain;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,0 +1,108 @@
+//! What can be wrong with a setting or an edit.
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use core::ops::RangeInclusive;
+
+/// Why a terrain, a catalogue entry or an edit was refused. Nothing has changed.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum TerrainError {
+    /// A number or a count is NaN or outside its range.
+    #[error("{field} is {value:?}, but must be from {min:?} to {max:?}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// Which number.
+        field: &'static str,
+        /// What it was.
+        value: f32,
+        /// The least that it may be.
+        min: f32,
+        /// The most that it may be.
+        max: f32,
+    },
+    /// The catalogue has no material of this id.
+    #[error("unknown material {id:?}; the known ones are {known}")]
+    #[non_exhaustive]
+    UnknownMaterial {
+        /// The id asked for.
+        id: String,
+        /// The catalogue's material ids, separated by commas.
+        known: String,
+    },
+    /// The catalogue has no profile of this id.
+    #[error("unknown profile {id:?}; the known ones are {known}")]
+    #[non_exhaustive]
+    UnknownProfile {
+        /// The id asked for.
+        id: String,
+        /// The catalogue's profile ids, separated by commas.
+        known: String,
+    },
+    /// Only a material with an angle of repose can be heaped.
+    #[error("material {id:?} is rigid, so it cannot be heaped")]
+    #[non_exhaustive]
+    RigidHeap {
+        /// The material's id.
+        id: String,
+    },
+    /// A material or a profile has a bad figure.
+    #[error("in {id:?}: {cause}")]
+    #[non_exhaustive]
+    Entry {
+        /// The id of the material or profile.
+        id: String,
+        /// What is wrong with it.
+        cause: Box<TerrainError>,
+    },
+}
+
+impl TerrainError {
+    pub(crate) fn within(self, id: &str) -> Self {
+        Self::Entry {
+            id: id.into(),
+            cause: Box::new(self),
+        }
+    }
+}
+
+/// Every finite number from zero up.
+pub(crate) const NOT_NEGATIVE: RangeInclusive<f32> = 0.0..=f32::MAX;
+/// Every finite number.
+pub(crate) const FINITE: RangeInclusive<f32> = f32::MIN..=f32::MAX;
+
+#[inline]
+pub(crate) fn check(
+    field: &'static str,
+    value: f32,
+    range: RangeInclusive<f32>,
+) -> Result<(), TerrainError> {
+    if range.contains(&value) {
+        return Ok(());
+    }
+    let (min, max) = range.into_inner();
+    Err(TerrainError::OutOfRange {
+        field,
+        value,
+        min,
+        max,
+    })
+}
+
+/// For ranges below 2²⁴, in which an `f32` holds every count.
+pub(crate) fn check_count(
+    field: &'static str,
+    count: usize,
+    range: RangeInclusive<u32>,
+) -> Result<(), TerrainError> {
+    check(
+        field,
+        count as f32,
+        *range.start() as f32..=*range.end() as f32,
+    )
+}
+
+pub(crate) fn check_place(place: glam::Vec2) -> Result<(), TerrainError> {
+    check("x", place.x, FINITE)?;
+    check("z", place.y, FINITE)
+}

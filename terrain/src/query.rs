@@ -1,0 +1,295 @@
+//! Reading a terrain.
+
+use glam::{UVec2, Vec2, Vec3};
+
+use crate::budgets::Budgets;
+use crate::catalogue::{Catalogue, MaterialIndex, ProfileIndex};
+use crate::ground::{Node, RayHit, TerrainSample};
+use crate::layout::TerrainLayout;
+use crate::math::to_metres;
+use crate::setup::Setup;
+use crate::state::STEP_RATE;
+use crate::state::fire::patch_middle;
+use crate::state::ledger::Ledger;
+use crate::state::marks::FineMark;
+use crate::state::pieces::Piece;
+use crate::terrain::Terrain;
+
+/// What lies under a place or a vertex. Lengths are in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TerrainColumn {
+    /// The height of the surface.
+    pub height: f32,
+    /// The stack of strata.
+    pub profile: ProfileIndex,
+    /// The material on top: the loose one if there is any, or else that of the stratum.
+    pub material: MaterialIndex,
+    /// Which of the profile's strata digging has reached, from 0 at the top.
+    pub stratum: u32,
+    /// How far the strata have been dug, with the drop if they have opened.
+    pub depth: f32,
+    /// How much of the strata is left.
+    pub remaining: f32,
+    /// The thickness of loose ground on top.
+    pub loose: f32,
+    /// What the loose ground is, if there is any.
+    pub loose_material: Option<MaterialIndex>,
+    /// How dark fire has made it, from 0 to 1.
+    pub scorch: f32,
+    /// Whether it has caught fire.
+    pub burnt: bool,
+    /// How near its bars are to failing, from 0 to 1.
+    pub bend: f32,
+}
+
+impl TerrainColumn {
+    pub(crate) fn new(setup: &Setup, node: &Node, height: f32) -> Self {
+        Self {
+            height,
+            profile: node.profile,
+            material: node.exposed(setup),
+            stratum: setup.strata(node.profile).index_at(node.wear.dug) as u32,
+            depth: to_metres(node.wear.dug),
+            remaining: to_metres(node.strata_left(setup)),
+            loose: to_metres(node.wear.loose),
+            loose_material: node.loose_material(),
+            scorch: node.wear.scorch(),
+            burnt: node.wear.burnt,
+            bend: node.bend(setup),
+        }
+    }
+}
+
+/// How much a terrain holds, and where its material has gone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TerrainStats {
+    /// Chunks in memory.
+    pub touched_chunks: usize,
+    /// Chunks that wait to be redrawn.
+    pub dirty_chunks: u64,
+    /// Fine marks.
+    pub marks: usize,
+    /// Pieces in the air.
+    pub flying_pieces: usize,
+    /// Pieces lying as rubble.
+    pub resting_pieces: usize,
+    /// Checks for sliding that wait their turn.
+    pub pending_slides: u64,
+    /// Patches that burn.
+    pub burning_patches: usize,
+    /// Patches that have caught, and wait for room in the budget.
+    pub waiting_patches: usize,
+    /// The accounts of material.
+    pub ledger: Ledger,
+}
+
+/// # Settings
+impl Terrain {
+    /// The least (x, z) of the bounds, in metres.
+    #[must_use]
+    pub fn min(&self) -> Vec2 {
+        self.setup().grid.min
+    }
+
+    /// The greatest (x, z) of the bounds, in metres.
+    #[must_use]
+    pub fn max(&self) -> Vec2 {
+        self.setup().grid.max
+    }
+
+    /// The side of a cell, in metres.
+    #[must_use]
+    pub fn cell_size(&self) -> f32 {
+        self.setup().grid.step as f32
+    }
+
+    /// `[columns, rows]` of cells. There is one more vertex each way.
+    #[must_use]
+    pub fn size(&self) -> UVec2 {
+        self.setup().grid.cells.as_uvec2()
+    }
+
+    /// The pull on pieces, in m/s².
+    #[must_use]
+    pub fn gravity(&self) -> f32 {
+        self.setup().gravity
+    }
+
+    /// Its materials and profiles.
+    #[must_use]
+    pub fn catalogue(&self) -> &Catalogue {
+        &self.setup().catalogue
+    }
+
+    /// Which profile lies where.
+    #[must_use]
+    pub fn layout(&self) -> &TerrainLayout {
+        &self.state.ground.zoning.layout
+    }
+
+    /// Its limits on marks, pieces and the work of a step.
+    #[must_use]
+    pub fn budgets(&self) -> Budgets {
+        self.setup().budgets
+    }
+}
+
+/// # Queries
+///
+/// None of them allocates. Outside the bounds, over a hole in the base or for a NaN they find nothing.
+impl Terrain {
+    /// Whether a column is in the bounds.
+    #[must_use]
+    #[inline]
+    pub fn contains(&self, x: f32, z: f32) -> bool {
+        self.setup().grid.contains(Vec2::new(x, z))
+    }
+
+    /// The height of the ground, in metres.
+    #[must_use]
+    #[inline]
+    pub fn height_at(&self, x: f32, z: f32) -> Option<f32> {
+        self.state.ground.height_at(Vec2::new(x, z))
+    }
+
+    /// The upward unit normal of the triangle at a column.
+    #[must_use]
+    #[inline]
+    pub fn normal_at(&self, x: f32, z: f32) -> Option<Vec3> {
+        self.sample_at(x, z).map(|sample| sample.normal)
+    }
+
+    /// The height and the normal at a column, for one look-up.
+    #[must_use]
+    #[inline]
+    pub fn sample_at(&self, x: f32, z: f32) -> Option<TerrainSample> {
+        self.state.ground.sample_at(Vec2::new(x, z))
+    }
+
+    /// What a blow would meet at a column.
+    ///
+    /// Depths are interpolated, and all but the height count a fine mark that covers the place.
+    /// The profile, scorch and bend are those of the nearest corner of the triangle.
+    #[must_use]
+    pub fn column_at(&self, x: f32, z: f32) -> Option<TerrainColumn> {
+        let spot = self.state.ground.spot_at(Vec2::new(x, z))?;
+        let marks = &self.state.marks;
+        let depth = marks
+            .covering(spot.place)
+            .map_or(0, |position| marks.dents()[position].depth);
+        Some(TerrainColumn::new(
+            self.setup(),
+            &spot.node.lowered(self.setup(), depth),
+            spot.height,
+        ))
+    }
+
+    /// The vertex `[column, row]`, which lies at `min + cell_size * [column, row]`.
+    #[must_use]
+    pub fn vertex(&self, index: impl Into<UVec2>) -> Option<TerrainColumn> {
+        let node = self.state.ground.node(index.into().as_ivec2());
+        node.is_ground()
+            .then(|| TerrainColumn::new(self.setup(), &node, node.height()))
+    }
+
+    /// The first point at which a ray meets the ground, from above or from below.
+    ///
+    /// `direction` need not have length one. `range` is in metres and may be infinite; a hit at
+    /// exactly that distance counts.
+    #[must_use]
+    pub fn raycast(
+        &self,
+        origin: impl Into<Vec3>,
+        direction: impl Into<Vec3>,
+        range: f32,
+    ) -> Option<RayHit> {
+        self.state
+            .ground
+            .raycast(origin.into(), direction.into(), range)
+    }
+
+    /// Whether no ground lies between two points.
+    ///
+    /// The millimetre at each end is left out, so a point on the ground can see and be seen.
+    #[must_use]
+    pub fn line_of_sight(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> bool {
+        const MARGIN: f32 = 0.001;
+        let (from, to) = (from.into(), to.into());
+        let (line, length) = (to - from, (to.as_dvec3() - from.as_dvec3()).length() as f32);
+        self.raycast(from + line * (MARGIN / length), line, length - 2.0 * MARGIN)
+            .is_none()
+    }
+
+    /// The fine marks, the one struck longest ago first.
+    pub fn marks(&self) -> impl ExactSizeIterator<Item = FineMark> + '_ {
+        self.state.marks.dents().iter().map(|dent| FineMark {
+            id: dent.id,
+            point: self.on_ground(dent.place),
+            radius: dent.radius,
+            depth: to_metres(dent.depth),
+            material: dent.material,
+            kind: dent.kind,
+            count: dent.count,
+            age: self.state.clock.wrapping_sub(dent.struck_at) as f32 / STEP_RATE,
+        })
+    }
+
+    /// A counter that rises whenever the marks change, by a load or a rollback too.
+    #[must_use]
+    pub fn marks_version(&self) -> u64 {
+        self.marks_version
+    }
+
+    /// The pieces in the air and the rubble, oldest first.
+    #[must_use]
+    pub fn pieces(&self) -> &[Piece] {
+        &self.state.pieces.list
+    }
+
+    /// The middle of each burning patch, on the ground.
+    pub fn burning_points(&self) -> impl Iterator<Item = Vec3> + '_ {
+        let (grid, fire) = (&self.setup().grid, &self.state.fire);
+        let burning = fire
+            .patches
+            .iter()
+            .take(fire.burning(self.budgets().burning_patches()));
+        burning.map(|patch| self.on_ground(patch_middle(grid, patch.at).min(grid.max)))
+    }
+
+    /// The counts and the material ledger.
+    #[must_use]
+    pub fn stats(&self) -> TerrainStats {
+        let state = &self.state;
+        let burning_patches = state.fire.burning(self.budgets().burning_patches());
+        TerrainStats {
+            touched_chunks: state.ground.chunks.entries().len(),
+            dirty_chunks: self.journal.dirty_count(),
+            marks: state.marks.dents().len(),
+            flying_pieces: state.pieces.flying(),
+            resting_pieces: state.pieces.resting,
+            pending_slides: state.slides.waiting(),
+            burning_patches,
+            waiting_patches: state.fire.patches.len() - burning_patches,
+            ledger: state.ledger(),
+        }
+    }
+
+    /// A hash of all that the future depends on, for peers to compare. It is the same on every machine.
+    ///
+    /// Edits keep the ground's part current, so the cost is only that of the pieces, slides and fire.
+    /// The chunk size, the age of marks and the time left over by [`update`](Self::update) are not in it.
+    #[must_use]
+    pub fn state_hash(&self) -> u64 {
+        self.state.hash()
+    }
+
+    fn on_ground(&self, place: Vec2) -> Vec3 {
+        Vec3::new(
+            place.x,
+            self.state.ground.height_at(place).unwrap_or(0.0),
+            place.y,
+        )
+    }
+}

@@ -1,0 +1,100 @@
+//! Saves, snapshots and deltas.
+
+mod error;
+mod frame;
+mod planes;
+mod read;
+mod wire;
+mod write;
+
+use alloc::vec::Vec;
+
+pub use error::TerrainLoadError;
+pub use wire::TerrainSnapshot;
+
+use crate::grid::{Area, MAX_CHUNK_SIZE};
+use crate::journal::Revision;
+use crate::state::State;
+use crate::terrain::Terrain;
+use wire::{Delta, Rectangle};
+
+/// # Saving
+///
+/// These need the `serde` feature. Data loads only into a terrain with the same bounds, cell size,
+/// base, catalogue, gravity, fire reach and budgets. The chunk size, the seed, the layout and the
+/// colours of materials may differ.
+impl Terrain {
+    /// The state as compact bytes. A terrain that loads them goes on exactly as this one does.
+    #[must_use]
+    pub fn save(&self) -> Vec<u8> {
+        frame::SAVE.write(&self.snapshot())
+    }
+
+    /// Takes the state from bytes that [`save`](Self::save) made, and reports what differs as changes.
+    ///
+    /// # Errors
+    /// If the bytes are damaged or from a different terrain. This one is then as it was.
+    pub fn load(&mut self, bytes: &[u8]) -> Result<(), TerrainLoadError> {
+        self.load_snapshot(&frame::SAVE.read(bytes)?)
+    }
+
+    /// The state as a value for any serde format.
+    #[must_use]
+    pub fn snapshot(&self) -> TerrainSnapshot {
+        write::snapshot(&self.state, &[self.setup().grid.vertices()])
+    }
+
+    /// Like [`load`](Self::load), from a snapshot.
+    ///
+    /// # Errors
+    /// If the snapshot is malformed or from a different terrain. This one is then as it was.
+    pub fn load_snapshot(&mut self, snapshot: &TerrainSnapshot) -> Result<(), TerrainLoadError> {
+        read::check_settings(self.setup(), snapshot)?;
+        self.take_over(&read::state(&self.untouched(), &[], snapshot)?)
+    }
+
+    /// Bytes that bring up to date a peer that has this terrain's ground as of `revision`.
+    ///
+    /// They hold the vertices and marks that have changed since, and all of the layout, pieces,
+    /// slides and fire. For a revision that this terrain does not know, they hold everything.
+    #[must_use]
+    pub fn delta_since(&self, revision: Revision) -> Vec<u8> {
+        let changes = self.journal.since(&self.setup().grid, revision);
+        let areas: Vec<Area> = changes
+            .map(|(cells, _)| Area::new(cells.min, cells.max + 1))
+            .collect();
+        frame::DELTA.write(&Delta {
+            content: self.state.content_hash(),
+            snapshot: write::snapshot(&self.state, &areas),
+            areas: areas.into_iter().map(Rectangle::new).collect(),
+        })
+    }
+
+    /// Takes the state of the terrain that made a [delta](Self::delta_since).
+    ///
+    /// # Errors
+    /// If the bytes are damaged or from a different terrain, or if this terrain differs from the
+    /// sender where the delta says nothing. This one is then as it was, and needs a whole save.
+    pub fn apply_delta(&mut self, bytes: &[u8]) -> Result<(), TerrainLoadError> {
+        let delta: Delta = frame::DELTA.read(bytes)?;
+        read::check_settings(self.setup(), &delta.snapshot)?;
+        let areas = read::all(&delta.areas, "area", |area| {
+            area.within(self.setup().grid.vertices())
+        })?;
+        // Only a wholesale change is wider than a chunk, and each such area costs a pass over them all.
+        let is_wide = |area: &Area| area.size().max_element() > MAX_CHUNK_SIZE as i32 + 1;
+        error::require(!areas.iter().skip(1).any(is_wide), "area")?;
+        let state = read::state(&self.state, &areas, &delta.snapshot)?;
+        if state.content_hash() != delta.content {
+            return Err(TerrainLoadError::Diverged);
+        }
+        self.take_over(&state)
+    }
+
+    fn take_over(&mut self, state: &State) -> Result<(), TerrainLoadError> {
+        read::check_whole(state)?;
+        self.journal.force();
+        self.adopt(state);
+        Ok(())
+    }
+}

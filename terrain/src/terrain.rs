@@ -1,0 +1,182 @@
+//! The terrain itself, and the steps that every edit shares.
+
+use alloc::vec::Vec;
+
+use glam::IVec2;
+
+use crate::grid::Area;
+use crate::ground::{Edit, Node};
+use crate::journal::{Journal, Touch};
+use crate::setup::Setup;
+use crate::state::State;
+use crate::state::marks::Dent;
+
+/// Rubble that has lost less ground than this, in metres, settles without falling.
+const SETTLING: f32 = 0.002;
+
+/// Ground that can be shot, dug, blown up and burnt: a height field whose columns are stacks of
+/// materials.
+///
+/// Only chunks that have been touched use memory, and a clone shares them until it or the original
+/// writes to one. Start with [`Terrain::builder`].
+#[derive(Clone)]
+pub struct Terrain {
+    pub(crate) state: State,
+    pub(crate) journal: Journal,
+    pub(crate) marks_version: u64,
+    /// Vertices whose heights the current edit or step has moved.
+    moved: Area,
+    /// Working memory, which is empty between calls.
+    pub(crate) scratch: Vec<u32>,
+}
+
+impl core::fmt::Debug for Terrain {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        let grid = &self.setup().grid;
+        f.debug_struct("Terrain")
+            .field("min", &grid.min)
+            .field("max", &grid.max)
+            .field("cell_size", &grid.step)
+            .field("touched_chunks", &self.state.ground.chunks.entries().len())
+            .finish_non_exhaustive()
+    }
+}
+
+impl Terrain {
+    pub(crate) fn new(state: State) -> Self {
+        Self {
+            journal: Journal::new(state.content_hash()),
+            state,
+            marks_version: 0,
+            moved: Area::EMPTY,
+            scratch: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn setup(&self) -> &Setup {
+        &self.state.ground.setup
+    }
+
+    /// Changes vertices and records that. [`Self::finish`] must follow.
+    #[inline]
+    pub(crate) fn edit(
+        &mut self,
+        area: Area,
+        change: impl FnMut(&Setup, IVec2, &mut Node),
+    ) -> Edit {
+        let edit = self.state.ground.edit(area, change);
+        self.journal
+            .record(&self.state.ground.setup.grid, edit.vertices, touch(edit));
+        if edit.heights_moved {
+            self.note_moved(edit.vertices);
+        }
+        edit
+    }
+
+    pub(crate) fn note_moved(&mut self, vertices: Area) {
+        self.moved = self.moved.union(vertices);
+    }
+
+    /// Has the ground on and beside `vertices` checked for sliding.
+    pub(crate) fn unsettle(&mut self, vertices: Area) {
+        if !vertices.is_empty() {
+            self.state.slides.reserve();
+            self.state
+                .slides
+                .push(vertices.grow(1).overlap(self.setup().grid.vertices()));
+        }
+    }
+
+    /// Replaces or removes a mark, and records that.
+    pub(crate) fn set_mark(&mut self, position: usize, dent: Option<Dent>) {
+        let old = self.state.marks.set(position, dent);
+        for dent in [Some(old), dent].iter().flatten() {
+            self.record_mark(dent);
+        }
+    }
+
+    pub(crate) fn record_mark(&mut self, dent: &Dent) {
+        let grid = &self.state.ground.setup.grid;
+        let covered = Area::around(
+            grid.to_cells(dent.place),
+            f64::from(dent.radius) * grid.per_metre,
+        );
+        let vertices = covered.union(Area::point(grid.nearest_vertex(dent.place)));
+        self.journal
+            .record(grid, vertices.overlap(grid.vertices()), Touch::Marks);
+        self.marks_version += 1;
+    }
+
+    /// Ends an edit or a step: marks and rubble follow the ground, and the revision rises.
+    pub(crate) fn finish(&mut self) {
+        let moved = core::mem::replace(&mut self.moved, Area::EMPTY);
+        if !moved.is_empty() {
+            let [min, max] =
+                [moved.min - 1, moved.max + 1].map(|corner| self.setup().grid.place_of(corner));
+            let is_near =
+                |x: f32, z: f32| (x >= min.x) & (x <= max.x) & (z >= min.y) & (z <= max.y);
+            for position in (0..self.state.marks.dents().len()).rev() {
+                let place = self.state.marks.dents()[position].place;
+                if is_near(place.x, place.y) {
+                    self.wear_mark_down(position);
+                }
+            }
+            if self.state.pieces.resting > 0 {
+                self.move_rubble(is_near);
+            }
+        }
+        self.journal.commit(|| self.state.content_hash());
+    }
+
+    /// A mark loses as much depth as the surface round it has been dug down or buried.
+    fn wear_mark_down(&mut self, position: usize) {
+        let dent = self.state.marks.dents()[position];
+        let worn = self.state.ground.spot_at(dent.place).and_then(|spot| {
+            let (setup, surface) = (self.setup(), spot.node.wear.offset());
+            let depth = dent
+                .depth
+                .saturating_sub(surface.abs_diff(dent.surface))
+                .min(spot.node.left(setup));
+            let material = spot.node.lowered(setup, depth).exposed(setup);
+            (depth > 0).then_some(Dent {
+                depth,
+                surface,
+                material,
+                ..dent
+            })
+        });
+        if worn != Some(dent) {
+            self.set_mark(position, worn);
+        }
+    }
+
+    fn move_rubble(&mut self, is_near: impl Fn(f32, f32) -> bool) {
+        let State { pieces, ground, .. } = &mut self.state;
+        for piece in &mut pieces.list {
+            let place = glam::Vec2::new(piece.position.x, piece.position.z);
+            if piece.at_rest & is_near(place.x, place.y) {
+                match ground
+                    .height_at(place)
+                    .map(|height| piece.resting_height(height))
+                {
+                    Some(height) if height > piece.position.y - SETTLING => {
+                        piece.position.y = height
+                    }
+                    _ => {
+                        piece.at_rest = false;
+                        pieces.resting -= 1;
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub(crate) fn touch(edit: Edit) -> Touch {
+    if edit.heights_moved {
+        Touch::Heights
+    } else {
+        Touch::Looks
+    }
+}
