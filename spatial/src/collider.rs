@@ -10,7 +10,8 @@ use crate::shape::{Capsule, Circle, Rect, RotatedRect, Shape};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Collider<E> {
     entity: E,
-    shape: Shape,
+    /// Read in place by hot loops, since reading a fresh copy of an enum stalls the CPU.
+    pub(crate) shape: Shape,
     layer: u64,
     mask: u64,
 }

@@ -58,9 +58,14 @@ impl<E: Copy + Eq> Filter<E> {
     #[inline]
     #[must_use]
     pub fn accepts(&self, collider: &Collider<E>) -> bool {
-        self.mask.is_none_or(|mask| mask & collider.layer() != 0)
-            && self.layer.is_none_or(|layer| layer & collider.mask() != 0)
-            && self.excluded != Some(collider.entity())
+        self.passes(collider.entity(), collider.layer(), collider.mask())
+    }
+
+    #[inline(always)]
+    pub(crate) fn passes(&self, entity: E, layer: u64, mask: u64) -> bool {
+        self.mask.is_none_or(|wanted| wanted & layer != 0)
+            && self.layer.is_none_or(|own| own & mask != 0)
+            && self.excluded != Some(entity)
     }
 }
 

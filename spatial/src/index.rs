@@ -5,7 +5,7 @@ use core::{fmt, mem};
 
 use crate::collider::Collider;
 use crate::error::SpatialError;
-use crate::hit::Hit;
+use crate::slots::Slots;
 use crate::tree::{Builder, Item, Tree};
 
 /// The most colliders that one rebuild takes: 16,777,216.
@@ -14,16 +14,18 @@ pub const MAX_COLLIDERS: usize = 1 << 24;
 /// How many bad colliders can turn up in a warm rebuild before listing them allocates.
 const RESERVED_ERRORS: usize = 16;
 
+/// How many colliders are moved to their slots at a time, so that they stay in the level 1 cache.
+const BLOCK: usize = 128;
+
 /// A snapshot of colliders that answers overlap, ray and nearest queries.
 ///
 /// `E` is the game's entity id. Every answer depends only on the colliders of the last finished
 /// [`rebuild`](Self::rebuild) and on their order.
 pub struct SpatialIndex<E> {
     colliders: Vec<Collider<E>>,
+    slots: Slots<E>,
     tree: Tree,
     rejected: Vec<SpatialError<E>>,
-    /// The next snapshot's colliders, kept apart until the last of them has arrived.
-    incoming: Vec<Collider<E>>,
     builder: Builder,
 }
 
@@ -33,9 +35,10 @@ impl<E> SpatialIndex<E> {
     pub fn new() -> Self {
         Self {
             colliders: Vec::new(),
+            slots: Slots::new(),
             tree: Tree::default(),
             rejected: Vec::new(),
-            incoming: Vec::new(),
+
             builder: Builder::default(),
         }
     }
@@ -64,6 +67,10 @@ impl<E> SpatialIndex<E> {
         self.colliders.is_empty()
     }
 
+    pub(crate) fn slots(&self) -> &Slots<E> {
+        &self.slots
+    }
+
     pub(crate) fn tree(&self) -> &Tree {
         &self.tree
     }
@@ -81,60 +88,90 @@ impl<E: Copy + Eq> SpatialIndex<E> {
     pub fn rebuild(&mut self, colliders: impl IntoIterator<Item = Collider<E>>) {
         self.rejected.clear();
         self.rejected.reserve(RESERVED_ERRORS);
-        if let Err(error) = self.take_in(colliders.into_iter()) {
-            self.rejected.clear();
-            self.rejected.push(error);
+        if !self.take_in(colliders.into_iter()) {
+            self.rejected.push(SpatialError::TooMany {
+                limit: MAX_COLLIDERS,
+            });
             return;
         }
-        mem::swap(&mut self.colliders, &mut self.incoming);
-        self.incoming.clear();
-        self.incoming.reserve_exact(self.colliders.capacity());
+        self.slots.make_room(self.colliders.len());
+        self.measure();
+        self.arrange();
         self.builder.finish(&mut self.tree);
     }
 
-    fn take_in(
-        &mut self,
-        colliders: impl Iterator<Item = Collider<E>>,
-    ) -> Result<(), SpatialError<E>> {
-        let too_many = SpatialError::TooMany {
-            limit: MAX_COLLIDERS,
-        };
-        let expected = colliders.size_hint().0;
-        if expected > MAX_COLLIDERS {
-            return Err(too_many);
+    /// Replaces `colliders`, unless there are too many.
+    fn take_in(&mut self, colliders: impl Iterator<Item = Collider<E>>) -> bool {
+        if colliders.size_hint().0 > MAX_COLLIDERS {
+            return false;
         }
-        let items = self.builder.start();
-        items.reserve(expected);
-        self.incoming.clear();
-        self.incoming.reserve(expected);
-        for (position, collider) in colliders.enumerate() {
-            if position == MAX_COLLIDERS {
-                return Err(too_many);
-            }
-            let (shape, layer) = (collider.shape(), collider.layer());
-            if let Some(item) = Item::plain(shape, layer) {
-                items.push(item);
-            } else if let Some(error) = SpatialError::find(position, &collider) {
-                self.rejected.push(error);
-                continue;
-            } else {
-                items.push(Item::bounding(shape, layer));
-            }
-            self.incoming.push(collider);
+        let undo = Undo(self);
+        undo.0.colliders.clear();
+        undo.0.colliders.extend(colliders.take(MAX_COLLIDERS + 1));
+        let fits = undo.0.colliders.len() <= MAX_COLLIDERS;
+        if fits {
+            mem::forget(undo);
         }
-        Ok(())
+        fits
     }
 
-    #[inline]
-    pub(crate) fn hit(&self, index: u32) -> Hit<E> {
-        let collider = &self.colliders[index as usize];
-        Hit {
-            entity: collider.entity(),
-            shape: collider.shape(),
-            layer: collider.layer(),
-            mask: collider.mask(),
-            index,
+    /// Sorts the colliders into their slots.
+    fn arrange(&mut self) {
+        let (order, items) = self.builder.sort();
+        for (order, items) in order.chunks(BLOCK).zip(items.chunks_mut(BLOCK)) {
+            self.slots.extend(&self.colliders, order);
+            // Measuring again what is now in the cache beats fetching the old items from all over.
+            for (item, &index) in items.iter_mut().zip(order) {
+                let collider = &self.colliders[index as usize];
+                match Item::plain(&collider.shape, collider.layer()) {
+                    Some(plain) => *item = plain,
+                    None => item.bound(&collider.shape, collider.layer()),
+                }
+            }
         }
+    }
+
+    /// Gives the builder an item for each collider, and moves the bad ones to `rejected`.
+    fn measure(&mut self) {
+        let items = self.builder.start(&mut self.tree, self.colliders.len());
+
+        for (position, (item, collider)) in items.iter_mut().zip(&self.colliders).enumerate() {
+            match Item::plain(&collider.shape, collider.layer()) {
+                Some(plain) => *item = plain,
+                None => measure_slowly(item, collider, position, &mut self.rejected),
+            }
+        }
+        if !self.rejected.is_empty() {
+            let mut kept = items.iter().map(|item| !item.is_empty());
+            self.colliders.retain(|_| kept.next() == Some(true));
+            items.retain(|item| !item.is_empty());
+        }
+    }
+}
+
+/// A bad collider gets an empty item.
+#[inline(never)]
+fn measure_slowly<E: Copy>(
+    item: &mut Item,
+    collider: &Collider<E>,
+    position: usize,
+    rejected: &mut Vec<SpatialError<E>>,
+) {
+    match SpatialError::find(position, collider) {
+        None => item.bound(&collider.shape, collider.layer()),
+        Some(error) => {
+            rejected.push(error);
+            *item = Item::EMPTY;
+        }
+    }
+}
+
+/// Puts the old colliders back, if the new ones are too many or their iterator panics.
+struct Undo<'a, E: Copy + Eq>(&'a mut SpatialIndex<E>);
+
+impl<E: Copy + Eq> Drop for Undo<'_, E> {
+    fn drop(&mut self) {
+        self.0.slots.restore(&mut self.0.colliders);
     }
 }
 
@@ -154,6 +191,7 @@ impl<E: Clone> Clone for SpatialIndex<E> {
 
     fn clone_from(&mut self, source: &Self) {
         self.colliders.clone_from(&source.colliders);
+        self.slots.copy_from(&source.slots);
         self.rejected.clone_from(&source.rejected);
         self.tree.copy_from(&source.tree);
     }

@@ -42,6 +42,7 @@ mod hit;
 mod index;
 mod query;
 mod shape;
+mod slots;
 mod tree;
 
 pub use glam;

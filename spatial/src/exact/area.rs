@@ -31,7 +31,7 @@ impl Area {
                 let finite = Rect::new(rect.min().max(Vec2::MIN), rect.max().min(Vec2::MAX));
                 let valid =
                     rect.min().cmple(rect.max()).all() && finite.min().cmple(finite.max()).all();
-                return valid.then(|| Solid::new(finite.into()));
+                return valid.then(|| Solid::new(&finite.into()));
             }
             Shape::RotatedRect(rect) => {
                 [rect.center(), rect.size(), rect.axis()]
@@ -45,7 +45,7 @@ impl Area {
                     && !capsule.radius().is_nan()
             }
         };
-        valid.then(|| Solid::new(shape))
+        valid.then(|| Solid::new(&shape))
     }
 
     pub fn touches(&self, solid: &Solid) -> bool {

@@ -41,7 +41,7 @@ pub(super) struct Gap {
 impl Solid {
     /// A negative radius counts as 0.
     #[inline]
-    pub fn new(shape: Shape) -> Self {
+    pub fn new(shape: &Shape) -> Self {
         let (core, radius) = match shape {
             Shape::Circle(circle) => (Core::Point(circle.center().into()), circle.radius()),
             Shape::Rect(rect) => (

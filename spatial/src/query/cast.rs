@@ -95,8 +95,11 @@ impl<E: Copy + Eq> SpatialIndex<E> {
         let cast = Cast::new(self, circle, direction.into(), range, filter)?;
         let mut best: Option<Touch> = None;
         let _ = cast.run(|touch| {
-            let nearer =
-                best.is_none_or(|best| (touch.distance, touch.index) < (best.distance, best.index));
+            // No touch is further than the best, which has become the range.
+            let nearer = best.is_none_or(|best| {
+                touch.distance < best.distance
+                    || self.slots().index(touch.slot) < self.slots().index(best.slot)
+            });
             if nearer && keep(&cast.hit(&touch)) {
                 best = Some(touch);
             }
@@ -152,7 +155,7 @@ struct Cast<'a, E> {
 /// A hit whose point and normal have not been worked out.
 #[derive(Clone, Copy)]
 struct Touch {
-    index: u32,
+    slot: u32,
     distance: f32,
     impact: Impact,
 }
@@ -178,18 +181,17 @@ impl<'a, E: Copy + Eq> Cast<'a, E> {
     /// Reports hits, roughly nearest first. `report` answers with the range still of interest.
     #[inline]
     fn run(&self, mut report: impl FnMut(Touch) -> ControlFlow<(), f32>) -> ControlFlow<()> {
-        let (gauge, mut range) = (RayGauge::new(&self.ray), self.range);
+        let (slots, gauge, mut range) = (self.index.slots(), RayGauge::new(&self.ray), self.range);
         self.index
             .tree()
-            .nearest_first(&gauge, range, self.filter.wanted_layers(), |index| {
-                let collider = &self.index.colliders()[index as usize];
-                if self.filter.accepts(collider)
-                    && let Some(impact) = self.ray.enter(&Solid::new(collider.shape()))
+            .nearest_first(&gauge, range, self.filter.wanted_layers(), |slot| {
+                if slots.passes(slot, &self.filter)
+                    && let Some(impact) = self.ray.enter(&Solid::new(slots.shape(slot)))
                     && let distance = self.ray.distance(&impact)
                     && distance <= range
                 {
                     range = report(Touch {
-                        index,
+                        slot,
                         distance,
                         impact,
                     })?;
@@ -206,7 +208,7 @@ impl<'a, E: Copy + Eq> Cast<'a, E> {
             layer,
             mask,
             index,
-        } = self.index.hit(touch.index);
+        } = self.index.slots().hit(touch.slot);
         let (point, normal) = self.ray.contact(&touch.impact);
         RayHit {
             entity,

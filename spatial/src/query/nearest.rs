@@ -48,16 +48,16 @@ impl<E: Copy + Eq> SpatialIndex<E> {
             &PointGauge::new(from),
             range,
             filter.wanted_layers(),
-            |index| {
-                if filter.accepts(&self.colliders()[index as usize]) {
+            |slot| {
+                if self.slots().passes(slot, &filter) {
                     let Hit {
                         entity,
                         shape,
                         layer,
                         mask,
                         index,
-                    } = self.hit(index);
-                    let (distance, point) = Solid::new(shape).nearest(from);
+                    } = self.slots().hit(slot);
+                    let (distance, point) = Solid::new(self.slots().shape(slot)).nearest(from);
                     let hit = NearHit {
                         entity,
                         shape,

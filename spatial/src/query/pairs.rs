@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use super::overlap::Overlaps;
 use crate::filter::Filter;
 use crate::hit::Pair;
 use crate::index::SpatialIndex;
@@ -10,20 +11,20 @@ impl<E: Copy + Eq> SpatialIndex<E> {
     /// Each two colliders that overlap or touch and whose masks meet each other's layers, once, found
     /// lazily. Two colliders of one entity make a pair like any others.
     ///
-    /// Pairs come in the order their `first` colliders were given. Those that share one come in an
-    /// order that is the same on every machine for the same colliders.
+    /// The order is not the order given, but it is the same on every machine for the same colliders.
     pub fn pairs(&self) -> impl Iterator<Item = Pair<E>> {
-        self.colliders()
-            .iter()
-            .zip(0..)
-            .flat_map(move |(collider, first)| {
-                let filter = Filter::mutual(collider.layer(), collider.mask());
-                self.overlapping(collider.shape().into(), filter, first + 1)
-                    .map(move |second| Pair {
-                        first: self.hit(first),
-                        second: self.hit(second),
-                    })
+        (0..self.len() as u32).flat_map(move |slot| {
+            let own = self.slots().hit(slot);
+            let filter = Filter::mutual(own.layer, own.mask);
+            Overlaps::new(self, own.shape.into(), filter, slot + 1).map(move |other| {
+                let (first, second) = if own.index < other.index {
+                    (own, other)
+                } else {
+                    (other, own)
+                };
+                Pair { first, second }
             })
+        })
     }
 
     /// Replaces `out` with the [`pairs`](Self::pairs), in the order given by `first` and then by `second`.
@@ -31,9 +32,7 @@ impl<E: Copy + Eq> SpatialIndex<E> {
     pub fn pairs_all(&self, out: &mut Vec<Pair<E>>) {
         out.clear();
         self.pairs().for_each(|pair| out.push(pair));
-        for partners in out.chunk_by_mut(|a, b| a.first.index == b.first.index) {
-            #[expect(clippy::disallowed_methods, reason = "each pair is listed once")]
-            partners.sort_unstable_by_key(|pair| pair.second.index);
-        }
+        #[expect(clippy::disallowed_methods, reason = "each pair is listed once")]
+        out.sort_unstable_by_key(|pair| (pair.first.index, pair.second.index));
     }
 }

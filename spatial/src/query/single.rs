@@ -10,7 +10,7 @@ impl Shape {
     /// `f32`. It means nothing for a shape that an index would reject.
     #[must_use]
     pub fn bounds(&self) -> Rect {
-        Solid::new(*self).bounds()
+        Solid::new(self).bounds()
     }
 
     /// Whether the shape overlaps or touches `region`, as an overlap query judges it.

@@ -1,14 +1,14 @@
 //! The shapes that callers describe. They are plain data: `exact` does the geometry.
 
-mod boxes;
 mod cone;
-mod round;
+mod slanted;
+mod upright;
 
 use glam::Vec2;
 
-pub use boxes::{Rect, RotatedRect};
 pub use cone::Cone;
-pub use round::{Capsule, Circle};
+pub use slanted::{Capsule, RotatedRect};
+pub use upright::{Circle, Rect};
 
 /// The filled outline of a collider.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,10 +3,10 @@
 use alloc::vec::Vec;
 use core::array;
 
-use wide::f32x4;
+use wide::{f32x4, u32x4};
 
-use super::item::Item;
-use super::node::{Node, Quad, Tree, WIDTH};
+use super::item::{Item, OUTWARD, pick, transpose};
+use super::node::{Label, Node, QUADS, Tree, WIDTH, lane_numbers};
 use super::sort::{Curve, OUTER_BORDER};
 
 /// The least mean number of children per node, which bounds memory and height in any layout.
@@ -27,24 +27,32 @@ pub(crate) struct Builder {
 }
 
 impl Builder {
-    /// Forgets the colliders, and gives the list to add the new ones to.
-    pub fn start(&mut self) -> &mut Vec<Item> {
-        self.items.clear();
+    /// Gives `count` items to overwrite, of which some may then be removed. All that a rebuild needs
+    /// is allocated here, and depends only on `count`.
+    pub fn start(&mut self, tree: &mut Tree, count: usize) -> &mut Vec<Item> {
+        let nodes = level_limits(count).sum();
+        tree.nodes.clear();
+        tree.nodes.reserve(nodes);
+        tree.labels.clear();
+        tree.labels.reserve(nodes);
+        self.items
+            .reserve((count + 1 + nodes).saturating_sub(self.items.len()));
+        self.items.resize(count, Item::EMPTY);
+        self.curve.make_room(count);
         &mut self.items
     }
 
-    /// Replaces `tree`. What this allocates depends only on the number of colliders.
-    pub fn finish(&mut self, tree: &mut Tree) {
-        let colliders = self.items.len();
-        let most = most_nodes(colliders);
-        tree.nodes.clear();
-        tree.nodes.reserve(most);
-        tree.layers.clear();
-        tree.layers.reserve(most);
+    /// Gives each item a slot, and lists their places by slot. The caller moves the items there.
+    pub fn sort(&mut self) -> (&[u32], &mut [Item]) {
         self.curve.sort(&self.items);
-        self.items.reserve(1 + most);
-        self.items.push(Item::EMPTY);
+        (&self.curve.ids[..self.items.len()], &mut self.items)
+    }
 
+    /// Fills the `tree` that was given to [`Self::start`] with the items, which are in their slots.
+    pub fn finish(&mut self, tree: &mut Tree) {
+        self.curve.number_in_order();
+        let colliders = self.items.len();
+        self.items.push(Item::EMPTY);
         let mut count = self.add_level(tree, colliders, colliders as u32);
         tree.leaves = count as u32;
         while count > 1 {
@@ -55,7 +63,7 @@ impl Builder {
     /// Groups the first `count` entries of the curve, and leaves the groups in their place.
     fn add_level(&mut self, tree: &mut Tree, count: usize, empty: u32) -> usize {
         let leaves = tree.nodes.is_empty();
-        let first_child = if leaves { 0 } else { empty + 1 };
+
         let Curve { ids, borders, .. } = &mut self.curve;
         borders[count..=count + WIDTH].fill(OUTER_BORDER + 1);
         let (mut start, mut groups) = (0, 0);
@@ -71,9 +79,27 @@ impl Builder {
                 // A lone node moves up as it is, which saves queries a step.
                 ids[start]
             } else {
-                let window = &ids[start..start + WIDTH];
-                let members = array::from_fn(|lane| if lane < size { window[lane] } else { empty });
-                let item = add_node(tree, &self.items, members, first_child);
+                let window = ids[start..start + WIDTH].as_chunks().0;
+                let members: [[u32; 4]; QUADS] = array::from_fn(|quad| {
+                    let used = lane_numbers(quad)
+                        .cast_signed()
+                        .simd_lt(size as i32)
+                        .cast_unsigned();
+                    used.select(u32x4::from_array(window[quad]), u32x4::splat(empty))
+                        .to_array()
+                });
+                let id = tree.nodes.len();
+                tree.nodes.push(Node::default());
+                let node = &mut tree.nodes[id];
+                let item = gather(node, &self.items, &members);
+                if !leaves {
+                    node.payload =
+                        array::from_fn(|lane| members.as_flattened()[lane].wrapping_sub(empty + 1));
+                }
+                tree.labels.push(Label {
+                    layers: item.layers,
+                    first: start as u32,
+                });
                 self.items.push(item);
                 self.items.len() as u32 - 1
             };
@@ -87,63 +113,43 @@ impl Builder {
 /// The length of the largest cell that starts at the first border and fits in a node.
 #[inline]
 fn whole_cell(borders: &[u32]) -> usize {
-    let (opening, ahead) = (borders[0] as i32, &borders[1..=WIDTH]);
+    let (opening, ahead) = (borders[0] as i32, borders[1..=WIDTH].as_chunks().0);
     // The first border higher than the opening one ends the cell. Failing that, the highest one does.
-    let scores: [i32; WIDTH] = array::from_fn(|lane| {
-        let (border, lane) = (ahead[lane] as i32, lane as i32);
-        let rank = if border > opening {
-            (1 << 26) - lane
-        } else {
-            border
-        };
-        rank * WIDTH as i32 + lane
+    // Scores end in their lane, and are compared as the positive floats that have their bits.
+    let best = (0..QUADS).fold(f32x4::ZERO, |best, quad| {
+        let (border, lanes) = (u32x4::from_array(ahead[quad]), lane_numbers(quad));
+        let higher = border.cast_signed().simd_gt(opening).cast_unsigned();
+        let rank = higher.select(u32x4::splat(2 * OUTER_BORDER) - lanes, border);
+        best.fast_max(f32x4::from_bits(
+            rank << WIDTH.ilog2() | lanes | u32x4::splat(1 << 29),
+        ))
     });
-    scores.into_iter().fold(0, i32::max) as usize % WIDTH + 1
+    best.fast_reduce_max().to_bits() as usize % WIDTH + 1
 }
 
-/// Adds the node that holds `members`, and gives the item that stands for it.
-#[inline]
-fn add_node(tree: &mut Tree, items: &[Item], members: [u32; WIDTH], first_child: u32) -> Item {
+/// Makes `node` the leaf that holds `members`, and gives the item that stands for it.
+#[inline(never)]
+fn gather(node: &mut Node, items: &[Item], members: &[[u32; 4]; QUADS]) -> Item {
     let mut layers = 0;
-    let mut node = Node {
-        quads: Default::default(),
-        children: members.map(|id| id.wrapping_sub(first_child)),
-        rounding: Default::default(),
-    };
-    let mut hull: Quad = Item::EMPTY.sides.map(f32x4::splat);
-    for (index, &[a, b, c, d]) in members.as_chunks().0.iter().enumerate() {
-        let [a, b, c, d] = [
-            &items[a as usize],
-            &items[b as usize],
-            &items[c as usize],
-            &items[d as usize],
-        ];
-        let quad = f32x4::transpose([
-            a.sides.into(),
-            b.sides.into(),
-            c.sides.into(),
-            d.sides.into(),
-        ]);
-        node.quads[index] = quad;
-        node.rounding[index] = f32x4::from_array([a.rounding, b.rounding, c.rounding, d.rounding]);
-        layers |= a.layers | b.layers | c.layers | d.layers;
-        hull = [
-            hull[0].fast_min(quad[0]),
-            hull[1].fast_min(quad[1]),
-            hull[2].fast_max(quad[2]),
-            hull[3].fast_max(quad[3]),
-        ];
+    let [mut left, mut bottom, mut right, mut top] = Item::EMPTY.sides.map(f32x4::splat);
+    let parts = node
+        .quads
+        .iter_mut()
+        .zip(node.payload.as_chunks_mut::<4>().0);
+    for ((quad, rounding), &ids) in parts.zip(members) {
+        let four = pick(items, ids);
+        *quad = transpose(four);
+        for (rounding, item) in rounding.iter_mut().zip(four) {
+            *rounding = item.rounding.to_bits();
+            layers |= item.layers;
+        }
+        (left, bottom) = (left.fast_min(quad[0]), bottom.fast_min(quad[1]));
+        (right, top) = (right.fast_max(quad[2]), top.fast_max(quad[3]));
     }
-    tree.nodes.push(node);
-    tree.layers.push(layers);
-    let sides = [
-        hull[0].fast_reduce_min(),
-        hull[1].fast_reduce_min(),
-        hull[2].fast_reduce_max(),
-        hull[3].fast_reduce_max(),
-    ];
+    let [a, b, c, d] = f32x4::transpose([left, bottom, -right, -top]);
+    let least = a.fast_min(b).fast_min(c.fast_min(d));
     Item {
-        sides,
+        sides: (least * -OUTWARD).to_array(),
         rounding: 0.0,
         layers,
     }
@@ -161,10 +167,6 @@ fn level_limits(colliders: usize) -> impl Iterator<Item = usize> {
     core::iter::successors(Some(above(colliders)), move |&count| {
         (count > 1).then(|| above(count))
     })
-}
-
-fn most_nodes(colliders: usize) -> usize {
-    level_limits(colliders).sum()
 }
 
 #[cfg(test)]

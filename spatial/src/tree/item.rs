@@ -1,15 +1,22 @@
 //! What the tree knows of a collider, or of a finished node.
 
-use glam::Vec2;
+use wide::f32x4;
 
 use crate::exact::Solid;
-use crate::shape::Shape;
+use crate::shape::{Circle, Rect, Shape};
 
 /// Lengths up to this can be added and squared in `f32`.
 pub(super) const MODERATE: f32 = 1e18;
 
 /// The [`Item::rounding`] of a shape that its box does not describe. Only its sign tells it from 0.
 const UNKNOWN: f32 = -0.0;
+
+/// The share of its size by which even `f64` can misplace a shape's outline. Boxes allow for it, so
+/// that they hold all that the exact geometry would find.
+const EXACT_ERROR: f32 = 1e-14;
+
+/// The way in which each side moves as a box grows.
+pub(super) const OUTWARD: f32x4 = f32x4::from_array([-1.0, -1.0, 1.0, 1.0]);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Item {
@@ -23,7 +30,7 @@ pub(crate) struct Item {
 
 impl Item {
     /// Fills a lane that no query can meet.
-    pub(super) const EMPTY: Self = Self {
+    pub const EMPTY: Self = Self {
         sides: [
             f32::INFINITY,
             f32::INFINITY,
@@ -34,45 +41,63 @@ impl Item {
         layers: 0,
     };
 
-    /// The short way, for a valid circle or upright box of moderate size and place.
+    /// The short way, for a valid circle or upright box of moderate size.
     #[inline]
-    pub fn plain(shape: Shape, layer: u64) -> Option<Self> {
-        let (min, max, radius) = match shape {
-            Shape::Circle(circle) => (circle.center(), circle.center(), circle.radius()),
-            Shape::Rect(rect) => (rect.min(), rect.max(), 0.0),
-            _ => return None,
+    pub fn plain(shape: &Shape, layer: u64) -> Option<Self> {
+        let (Shape::Circle(Circle(grown)) | Shape::Rect(Rect(grown))) = shape else {
+            return None;
         };
-        let (low, high) = (min - radius, max + radius);
-        let ordered = (min.x <= max.x) & (min.y <= max.y) & (radius >= 0.0);
-        let moderate = (high.x - low.x) + (high.y - low.y) + radius < MODERATE;
-        (ordered & moderate).then(|| Self {
-            sides: [low.x, low.y, high.x, high.y],
-            rounding: radius,
-            layers: fold_layers(layer),
+        let ([left, bottom, right, top], radius) = (grown.sides, grown.radius);
+        let sizes = f32x4::from_array([right - left, top - bottom, radius, radius]);
+        let valid = (sizes.simd_ge(0.0) & sizes.simd_lt(MODERATE)).all();
+        valid.then(|| {
+            let growth = OUTWARD * radius;
+            Self {
+                sides: (f32x4::from_array(grown.sides) + growth + growth * EXACT_ERROR).to_array(),
+                rounding: radius,
+                layers: fold_layers(layer),
+            }
         })
     }
 
-    /// For any valid shape.
-    pub fn bounding(shape: Shape, layer: u64) -> Self {
+    /// The long way, for any valid shape. It writes in place, since a returned item would share its
+    /// stack slot with those of the short way, and reading that back stalls the CPU.
+    pub fn bound(&mut self, shape: &Shape, layer: u64) {
         let bounds = Solid::new(shape).bounds();
-        let (min, max) = (bounds.min(), bounds.max());
-        Self {
-            sides: [min.x, min.y, max.x, max.y],
+        let error = (bounds.max() * EXACT_ERROR - bounds.min() * EXACT_ERROR).max_element();
+        let sides = f32x4::from_array(bounds.0.sides) + OUTWARD * error;
+        *self = Self {
+            sides: sides.to_array().map(|side| side.clamp(f32::MIN, f32::MAX)),
             rounding: UNKNOWN,
             layers: fold_layers(layer),
-        }
+        };
     }
 
-    /// The centre and the longer side, both halved so that no difference overflows.
-    #[inline]
-    pub(super) fn footprint(&self) -> (Vec2, f32) {
-        let [left, bottom, right, top] = self.sides.map(|side| side * 0.25);
-        let (width, height) = (right - left, top - bottom);
-        (
-            Vec2::new(left + right, bottom + top),
-            2.0 * if width > height { width } else { height },
-        )
+    pub fn is_empty(&self) -> bool {
+        self.sides == Self::EMPTY.sides
     }
+}
+
+/// The sides of four items, one side to a vector.
+#[inline(always)]
+pub(super) fn transpose([a, b, c, d]: [&Item; 4]) -> [f32x4; 4] {
+    f32x4::transpose([
+        a.sides.into(),
+        b.sides.into(),
+        c.sides.into(),
+        d.sides.into(),
+    ])
+}
+
+/// The items with these `ids`.
+#[inline(always)]
+pub(super) fn pick(items: &[Item], [a, b, c, d]: [u32; 4]) -> [&Item; 4] {
+    [
+        &items[a as usize],
+        &items[b as usize],
+        &items[c as usize],
+        &items[d as usize],
+    ]
 }
 
 /// Layers in half the space. Two sets that meet still meet when folded.

@@ -6,7 +6,7 @@ use core::ops::ControlFlow;
 use glam::Vec2;
 use wide::{f32x4, u32x4};
 
-use super::node::{QUADS, Quad, SLACK, TINY, Tree, WIDTH, blur};
+use super::node::{QUADS, Quad, SLACK, TINY, Tree, WIDTH, blur, lane_numbers};
 use crate::exact::Ray;
 
 /// The low bits of a key, which hold its lane.
@@ -23,7 +23,7 @@ pub(crate) trait Gauge {
 }
 
 impl Tree {
-    /// Calls `visit` with each collider that may be within `range` metres, which is at least 0.
+    /// Calls `visit` with the slot of each collider that may be within `range` metres, which is at least 0.
     /// It answers with the range that is still of interest.
     #[inline]
     pub(crate) fn nearest_first<G: Gauge>(
@@ -63,7 +63,7 @@ impl<G: Gauge, V: FnMut(u32) -> ControlFlow<(), f32>> Search<'_, G, V> {
         // With its lane in its low bits each key is unique, and the least one names its child.
         let mut keys: [f32x4; QUADS] = array::from_fn(|quad| {
             let (bound, reached) = self.gauge.measure(&node.quads[quad]);
-            let lanes = u32x4::from_array([0, 1, 2, 3]) + u32x4::splat(4 * quad as u32);
+            let lanes = lane_numbers(quad);
             reached.select(
                 f32x4::from_bits(bound.to_bits() & u32x4::splat(!LANE_BITS) | lanes),
                 never,
@@ -80,11 +80,12 @@ impl<G: Gauge, V: FnMut(u32) -> ControlFlow<(), f32>> Search<'_, G, V> {
             for key in &mut keys {
                 *key = key.fast_max(key.simd_eq(least) & never);
             }
-            let child = node.children[(least.to_bits() & LANE_BITS) as usize];
+            let lane = least.to_bits() & LANE_BITS;
             if id < self.tree.leaves {
-                self.limit = last_key::<G>((self.visit)(child)?);
+                self.limit =
+                    last_key::<G>((self.visit)(self.tree.labels[id as usize].first + lane)?);
             } else {
-                self.descend(child)?;
+                self.descend(node.payload[lane as usize])?;
             }
         }
     }
@@ -111,22 +112,23 @@ struct Slab {
 }
 
 impl RayGauge {
-    #[inline]
+    #[inline(always)]
     pub fn new(ray: &Ray) -> Self {
         let (origin, radius) = (ray.origin.as_vec2(), ray.radius as f32);
         let pace = (ray.speed / ray.direction).as_vec2();
-        let reach = (blur(origin) + radius * (1.0 + SLACK)).copysign(pace);
+        let reach = (blur(origin) + radius * (1.0 + SLACK)).copysign(ray.direction.as_vec2());
         // Finite, so that an entry is never NaN. An exit is NaN only for a box that the ray misses.
         let finite = |vector: Vec2| vector.max(Vec2::MIN).min(Vec2::MAX);
         let (entry_origin, entry_pace) = (finite(origin + reach), finite(pace) * (1.0 - SLACK));
         let (exit_origin, exit_pace) = (origin - reach, pace * (1.0 + SLACK));
-        Self([0, 1].map(|axis| Slab {
-            entry_side: axis + 2 * usize::from(pace[axis] < 0.0),
+        let slab = |axis: usize| Slab {
+            entry_side: axis + 2 * usize::from(ray.direction[axis].is_sign_negative()),
             entry_origin: f32x4::splat(entry_origin[axis]),
             entry_pace: f32x4::splat(entry_pace[axis]),
             exit_origin: f32x4::splat(exit_origin[axis]),
             exit_pace: f32x4::splat(exit_pace[axis]),
-        }))
+        };
+        Self([slab(0), slab(1)])
     }
 }
 

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use glam::Vec2;
-use wide::f32x4;
+use wide::{f32x4, u32x4};
 
 use super::item::fold_layers;
 
@@ -20,22 +20,35 @@ pub(super) const TINY: f32 = 1e-18;
 /// Four boxes in one cache line: their least x and y, then their greatest.
 pub(super) type Quad = [f32x4; 4];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[repr(C, align(64))]
 pub(super) struct Node {
     pub quads: [Quad; QUADS],
-    /// Colliders in a leaf, and nodes otherwise.
-    pub children: [u32; WIDTH],
-    /// The corner radius of each collider of a leaf.
-    pub rounding: [f32x4; QUADS],
+    /// In a leaf, the bits of each collider's corner radius. Otherwise, each child's place among the nodes.
+    pub payload: [u32; WIDTH],
+}
+
+impl Node {
+    #[inline(always)]
+    pub fn rounding(&self, quad: usize) -> f32x4 {
+        f32x4::from_bits(u32x4::from_array(self.payload.as_chunks().0[quad]))
+    }
+}
+
+/// What is known of a node beside its boxes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Label {
+    /// Every layer that occurs under the node, folded.
+    pub layers: u32,
+    /// The slot of a leaf's first collider. The others follow it.
+    pub first: u32,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Tree {
     /// The leaves, then each level above them. The root is last.
     pub(super) nodes: Vec<Node>,
-    /// Every layer that occurs under each node, folded.
-    pub(super) layers: Vec<u32>,
+    pub(super) labels: Vec<Label>,
     pub(super) leaves: u32,
 }
 
@@ -43,7 +56,8 @@ impl Tree {
     /// Becomes equal to `source`, in the memory that it already has.
     pub(crate) fn copy_from(&mut self, source: &Self) {
         self.nodes.clone_from(&source.nodes);
-        self.layers.clone_from(&source.layers);
+        self.labels.clone_from(&source.labels);
+
         self.leaves = source.leaves;
     }
 
@@ -55,8 +69,14 @@ impl Tree {
     /// False only if nothing under `node` is on one of the `wanted` layers.
     #[inline]
     pub(super) fn may_hold(&self, node: u32, wanted: Option<u64>) -> bool {
-        wanted.is_none_or(|wanted| self.layers[node as usize] & fold_layers(wanted) != 0)
+        wanted.is_none_or(|wanted| self.labels[node as usize].layers & fold_layers(wanted) != 0)
     }
+}
+
+/// The numbers of the lanes of a quad.
+#[inline(always)]
+pub(super) fn lane_numbers(quad: usize) -> u32x4 {
+    u32x4::from_array([0, 1, 2, 3]) + u32x4::splat(4 * quad as u32)
 }
 
 /// One bit per child, from a comparison of each quad.

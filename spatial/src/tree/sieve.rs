@@ -10,12 +10,14 @@ use crate::shape::{Circle, Rect, Region, Shape};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sieve {
-    /// Finite. Rounding keeps order, so rounded boxes meet whenever the true ones do.
+    /// Finite, or inside out if the region can find nothing. Rounding keeps order, so rounded boxes
+    /// meet whenever the true ones do.
     bounds: Rect,
     detail: Detail,
 }
 
 #[derive(Clone, Copy, Debug)]
+#[repr(u32)]
 enum Detail {
     None,
     /// The true radius lies between `inner` and `outer`, whatever has been rounded.
@@ -32,19 +34,18 @@ enum Detail {
 }
 
 impl Sieve {
-    /// `None` if the region can find nothing.
-    #[inline]
-    pub fn new(region: Region) -> Option<Self> {
+    #[inline(always)]
+    pub fn new(region: &Region) -> Self {
         if let Region::Shape(Shape::Circle(circle)) = region
             && let Some(disc) = Self::disc(circle)
         {
-            return Some(disc);
+            return disc;
         }
         Self::around(region)
     }
 
     #[inline]
-    fn disc(circle: Circle) -> Option<Self> {
+    fn disc(circle: &Circle) -> Option<Self> {
         let (center, radius) = (circle.center(), circle.radius());
         let scale = center.abs().element_sum() + radius;
         let error = scale * SLACK + TINY;
@@ -58,14 +59,16 @@ impl Sieve {
         })
     }
 
-    fn around(region: Region) -> Option<Self> {
-        Some(match Area::new(region)? {
-            Area::Solid(solid) => Self {
-                bounds: solid.bounds(),
-                detail: Detail::None,
-            },
-            Area::Sector(sector) => Self::wedge(&sector),
-        })
+    fn around(region: &Region) -> Self {
+        let bounds = match Area::new(*region) {
+            Some(Area::Sector(sector)) => return Self::wedge(&sector),
+            Some(Area::Solid(solid)) => solid.bounds(),
+            None => Rect::new(Vec2::INFINITY, Vec2::NEG_INFINITY),
+        };
+        Self {
+            bounds,
+            detail: Detail::None,
+        }
     }
 
     fn wedge(sector: &Sector) -> Self {
@@ -111,7 +114,7 @@ impl Sieve {
         };
         let mut sure = 0;
         let maybe = lanes(|quad| {
-            let ([left, bottom, right, top], rounding) = (leaf.quads[quad], leaf.rounding[quad]);
+            let ([left, bottom, right, top], rounding) = (leaf.quads[quad], leaf.rounding(quad));
             let x = ((left - center.x).fast_max(center.x - right) + rounding).fast_max(f32x4::ZERO);
             let y = ((bottom - center.y).fast_max(center.y - top) + rounding).fast_max(f32x4::ZERO);
             let squared = x * x + y * y;

@@ -8,8 +8,9 @@
 use alloc::vec::Vec;
 
 use glam::Vec2;
+use wide::{f32x4, u32x4};
 
-use super::item::Item;
+use super::item::{Item, pick, transpose};
 use super::node::WIDTH;
 
 /// The finest grid has 2¹⁶ cells, whose counters fit in a level 2 cache.
@@ -23,16 +24,8 @@ const LARGE_CELLS: f32 = 8.0;
 /// ...and is this many times the typical size.
 const LARGE_RATIO: f32 = 4.0;
 
-/// Each byte with a zero put before every bit.
-const SPREAD: [u16; 256] = {
-    let mut table = [0; 256];
-    let mut byte = 1;
-    while byte < 256 {
-        table[byte] = table[byte >> 1] << 2 | (byte & 1) as u16;
-        byte += 1;
-    }
-    table
-};
+/// Higher than any border between items.
+pub(super) const OUTER_BORDER: u32 = (MAX_DEPTH + 1) << (MAX_BITS + 1);
 
 /// A sorted list of items, and the borders between them.
 #[derive(Debug, Default)]
@@ -40,78 +33,160 @@ pub(super) struct Curve {
     pub ids: Vec<u32>,
     /// For each place, a rank of the border before it: the larger the cells it parts, the higher.
     pub borders: Vec<u32>,
-    unsorted: Vec<[u32; 2]>,
+    /// The runs that are still to be sorted. They do not overlap.
+    crowded: Vec<Run>,
+    footprints: Vec<Footprints>,
+    unsorted: Vec<[u32; 4]>,
+    cells: Vec<[u32; 4]>,
     counts: Vec<u32>,
 }
 
-/// Higher than any border between items.
-pub(super) const OUTER_BORDER: u32 = (MAX_DEPTH + 1) << (MAX_BITS + 1);
+/// A part of the curve with more items than fit in a leaf.
+#[derive(Clone, Copy, Debug)]
+struct Run {
+    start: u32,
+    count: u32,
+    /// How many sorts it may still go through.
+    depth: u32,
+}
+
+/// The centres and the longer sides of four items, halved so that no difference overflows.
+#[derive(Clone, Copy, Debug, Default)]
+struct Footprints {
+    x: f32x4,
+    y: f32x4,
+    size: f32x4,
+}
 
 impl Curve {
-    /// Sorts `items`, and leaves room to read a node's width past the last.
-    pub fn sort(&mut self, items: &[Item]) {
-        let count = items.len();
-        self.ids.clear();
-        self.ids.extend(0..(count + WIDTH) as u32);
+    /// Makes room for `count` items, and to read a node's width past the last.
+    pub fn make_room(&mut self, count: usize) {
+        self.ids.resize(count + WIDTH, 0);
         self.borders.clear();
         self.borders.resize(count + WIDTH + 1, 0);
-        self.unsorted.resize(count, [0; 2]);
+        self.crowded.reserve(count / WIDTH);
+        self.footprints
+            .resize(count.div_ceil(4), Footprints::default());
+        self.unsorted.resize(count.div_ceil(4), [0; 4]);
+        self.cells.resize(count.div_ceil(4), [0; 4]);
         self.counts.resize((1 << grid_bits(count)) + 1, 0);
-        if count > WIDTH {
-            self.sort_run(items, 0, count, MAX_DEPTH);
-        }
+    }
+
+    /// Makes each id equal to its place.
+    pub fn number_in_order(&mut self) {
+        self.ids
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(id, place)| *id = place);
+    }
+
+    /// Gives the number of times that an item was looked at.
+    pub fn sort(&mut self, items: &[Item]) -> usize {
+        self.number_in_order();
         self.borders[0] = OUTER_BORDER;
-    }
-
-    fn sort_run(&mut self, items: &[Item], start: usize, end: usize, depth: u32) {
-        let Some(grid) = Grid::fit(items, &self.ids[start..end]).filter(|_| depth > 0) else {
-            self.borders[start..end].fill(0);
-            return;
-        };
-        self.spread(items, start, end, &grid);
-
-        // `borders` holds each item's cell until this loop reaches it.
-        let (mut place, mut previous) = (start, 0);
-        while place < end {
-            let cell = self.borders[place];
-            let mut next = place + 1;
-            if place + WIDTH < end && self.borders[place + WIDTH] == cell {
-                next = place
-                    + self.borders[place..end]
-                        .iter()
-                        .take_while(|&&other| other == cell)
-                        .count();
-                self.sort_run(items, place, next, depth - 1);
-            }
-            self.borders[place] = depth << (MAX_BITS + 1) | (cell ^ previous);
-            (place, previous) = (next, cell);
+        if items.len() > WIDTH {
+            self.crowded.push(Run {
+                start: 0,
+                count: items.len() as u32,
+                depth: MAX_DEPTH,
+            });
         }
+        let mut work = 0;
+        while let Some(run) = self.crowded.pop() {
+            work += run.count as usize;
+            if let Some(grid) = self.survey(items, run) {
+                self.spread(run, &grid);
+            }
+        }
+        work
     }
 
-    /// A stable counting sort by cell.
-    fn spread(&mut self, items: &[Item], start: usize, end: usize, grid: &Grid) {
-        let (ids, cells) = (&mut self.ids[start..end], &mut self.borders[start..end]);
-        let unsorted = &mut self.unsorted[..ids.len()];
+    /// Copies out the ids and footprints of a run, and fits a grid to them if they can be told apart.
+    fn survey(&mut self, items: &[Item], run: Run) -> Option<Grid> {
+        let ids = &self.ids[run.start as usize..][..run.count as usize];
+        let unsorted = &mut self.unsorted[..ids.len().div_ceil(4)];
+        // Spare lanes repeat an item, which leaves the bounds as they are.
+        *unsorted.last_mut()? = [ids[0]; 4];
+        unsorted.as_flattened_mut()[..ids.len()].copy_from_slice(ids);
+
+        let (mut min, mut max) = ([f32x4::splat(f32::MAX); 2], [f32x4::splat(f32::MIN); 2]);
+        for (footprints, &ids) in self.footprints.iter_mut().zip(&*unsorted) {
+            let [left, bottom, right, top] = transpose(pick(items, ids));
+            let (left, bottom, right, top) = (left * 0.25, bottom * 0.25, right * 0.25, top * 0.25);
+            let (x, y) = (left + right, bottom + top);
+            *footprints = Footprints {
+                x,
+                y,
+                size: (right - left).fast_max(top - bottom) * 2.0,
+            };
+            min = [min[0].fast_min(x), min[1].fast_min(y)];
+            max = [max[0].fast_max(x), max[1].fast_max(y)];
+        }
+        let corner = Vec2::new(min[0].fast_reduce_min(), min[1].fast_reduce_min());
+        let side =
+            (Vec2::new(max[0].fast_reduce_max(), max[1].fast_reduce_max()) - corner).max_element();
+
+        // At least half of these four are no larger, so that something always stays behind.
+        let size = |fifth: usize| self.footprints[unsorted.len() * fifth / 5].size.as_array()[0];
+        let typical = Vec2::new(size(1), size(2))
+            .min(Vec2::new(size(3), size(4)))
+            .max_element();
+        let cell = side / libm::sqrtf(ids.len() as f32);
+        (side > 1e-30).then(|| Grid {
+            corner,
+            steps_per_unit: 255.9 / side,
+            bits: grid_bits(ids.len()),
+            large: Vec2::new(LARGE_CELLS * cell, LARGE_RATIO * typical).max_element(),
+        })
+    }
+
+    /// A stable counting sort by cell, of the run that was surveyed last.
+    fn spread(&mut self, run: Run, grid: &Grid) {
+        let (start, count) = (run.start as usize, run.count as usize);
+        for (cells, footprints) in self.cells[..count.div_ceil(4)]
+            .iter_mut()
+            .zip(&self.footprints)
+        {
+            *cells = grid.cells(footprints).to_array();
+        }
+        let cells = &self.cells.as_flattened()[..count];
         let counts = &mut self.counts[..=1 << grid.bits];
         counts.fill(0);
-        for (entry, &id) in unsorted.iter_mut().zip(&*ids) {
-            let cell = grid.cell(&items[id as usize]);
+        for &cell in cells {
             counts[cell as usize] += 1;
-            *entry = [id, cell];
         }
-        let mut total = 0;
-        for count in &mut *counts {
-            total += core::mem::replace(count, total);
+
+        let borders = &mut self.borders[start..=start + count];
+        let outer = [borders[0], borders[count]];
+        let (mut place, mut rank) = (0, 0);
+        for (slot, cell) in counts.iter_mut().zip(0_u32..) {
+            let held = core::mem::replace(slot, place);
+            // A cell's lowest set bit is the size of the largest block that begins with it. An empty
+            // cell hands its border on to the next.
+            rank |= cell & cell.wrapping_neg();
+            borders[place as usize] = run.depth << (MAX_BITS + 1) | rank;
+            rank &= u32::from(held != 0).wrapping_sub(1);
+            if held as usize > WIDTH && run.depth > 1 {
+                self.crowded.push(Run {
+                    start: run.start + place,
+                    count: held,
+                    depth: run.depth - 1,
+                });
+            }
+            place += held;
         }
-        for &[id, cell] in &*unsorted {
-            let place = counts[cell as usize] as usize;
-            counts[cell as usize] += 1;
-            (ids[place], cells[place]) = (id, cell);
+        [borders[0], borders[count]] = outer;
+
+        let ids = &mut self.ids[start..start + count];
+        for (&cell, &id) in cells.iter().zip(self.unsorted.as_flattened()) {
+            let place = counts[cell as usize];
+            counts[cell as usize] = place + 1;
+            ids[place as usize] = id;
         }
     }
 }
 
-/// A square of 256 by 256 steps around some items' centres, whose cells are numbered along a Z curve.
+/// A square of 256 by 256 steps, split into `2^bits` cells that are numbered along a Z curve.
 struct Grid {
     corner: Vec2,
     steps_per_unit: f32,
@@ -120,42 +195,52 @@ struct Grid {
 }
 
 impl Grid {
-    /// `None` if the centres are too close together to tell apart.
-    fn fit(items: &[Item], ids: &[u32]) -> Option<Self> {
-        let (min, max) = ids.iter().fold((Vec2::MAX, Vec2::MIN), |(min, max), &id| {
-            let (center, _) = items[id as usize].footprint();
-            (min.min(center), max.max(center))
-        });
-        let side = (max - min).max_element();
-        let bits = grid_bits(ids.len());
-        let size = |fifth: usize| items[ids[ids.len() * fifth / 5] as usize].footprint().1;
-        let typical = Vec2::new(size(1), size(2))
-            .min(Vec2::new(size(3), size(4)))
-            .max_element();
-        let cell = side / libm::sqrtf(ids.len() as f32);
-        (side > 1e-30).then(|| Self {
-            corner: min,
-            steps_per_unit: 255.9 / side,
-            bits,
-            large: Vec2::new(LARGE_CELLS * cell, LARGE_RATIO * typical).max_element(),
-        })
-    }
-
-    #[inline]
-    fn cell(&self, item: &Item) -> u32 {
+    #[inline(always)]
+    fn cells(&self, footprints: &Footprints) -> u32x4 {
         // Adding 1.5 × 2²³ leaves the nearest whole number in the low bits, faster than a cast.
-        let step = |at: f32| u32::from(SPREAD[usize::from((at + 12_582_912.0).to_bits() as u8)]);
-        let (center, size) = item.footprint();
-        let at = (center - self.corner) * self.steps_per_unit - 0.45;
-        let cell = (step(at.x) << 1 | step(at.y)) >> (MAX_BITS - self.bits);
-        if size > self.large {
-            1 << self.bits
-        } else {
-            cell
+        let step = |offset: f32x4| {
+            (offset * self.steps_per_unit - 0.45 + 12_582_912.0).to_bits() & u32x4::splat(0xFF)
+        };
+        let mut both: u32x4 =
+            step(footprints.x - self.corner.x) << 16 | step(footprints.y - self.corner.y);
+        for (shift, keep) in [(4, 0x0F0F_0F0F), (2, 0x3333_3333), (1, 0x5555_5555)] {
+            both = (both | both << shift) & u32x4::splat(keep);
         }
+        let woven: u32x4 = (both >> 15 | both) & u32x4::splat(0xFFFF);
+        let large = footprints.size.simd_gt(self.large).to_bits();
+        large.select(
+            u32x4::splat(1 << self.bits),
+            woven >> (MAX_BITS - self.bits),
+        )
     }
 }
 
 fn grid_bits(count: usize) -> u32 {
     (count | 1).ilog2().min(MAX_BITS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn passes_per_item(place: impl Fn(u32) -> [f32; 2]) -> f32 {
+        let item = |id| Item {
+            sides: [0, 1, 0, 1].map(|axis| place(id)[axis]),
+            ..Item::EMPTY
+        };
+        let items: Vec<Item> = (0..100_000).map(item).collect();
+        let mut curve = Curve::default();
+        curve.make_room(items.len());
+        curve.sort(&items) as f32 / items.len() as f32
+    }
+
+    #[test]
+    fn the_work_is_linear_in_any_layout() {
+        let grid = |id: u32| [(id % 316) as f32, (id / 316) as f32];
+        assert_eq!(passes_per_item(|_| [3.0, 3.0]), 1.0);
+        assert_eq!(passes_per_item(grid), 1.0);
+        assert!(passes_per_item(|id| if id == 7 { [1e9, 1e9] } else { grid(id) }) <= 2.0);
+        let every_scale = |id: u32| [f32::from_bits(id * 21_000), 0.0];
+        assert!(passes_per_item(every_scale) <= MAX_DEPTH as f32);
+    }
 }

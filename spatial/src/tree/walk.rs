@@ -4,100 +4,125 @@ use super::build::MAX_HEIGHT;
 use super::node::{Tree, WIDTH};
 use super::sieve::Sieve;
 
+/// How many leaves are sieved before the first of their colliders is handed out. Working in batches
+/// lets the CPU fetch several leaves at once, and leaves it fewer loop ends to mispredict.
+const BATCH: usize = u128::BITS as usize / WIDTH;
+
 /// A collider that the sieve let through.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Candidate {
-    pub index: u32,
+    pub slot: u32,
     /// Whether it is known to overlap.
     pub sure: bool,
 }
 
 /// The children of one node that are still to be visited.
-#[derive(Clone, Copy, Debug)]
-struct Pending<'a> {
-    children: &'a [u32; WIDTH],
+#[derive(Clone, Copy, Debug, Default)]
+struct Pending {
+    node: u32,
     lanes: u32,
 }
 
-impl Pending<'_> {
-    const NONE: Self = Self {
-        children: &[0; WIDTH],
-        lanes: 0,
-    };
-
-    /// Takes the lowest lane, of which there must be one.
-    #[inline(always)]
-    fn pop(&mut self) -> (usize, u32) {
-        let lane = self.lanes.trailing_zeros() as usize % WIDTH;
-        self.lanes &= self.lanes - 1;
-        (lane, self.children[lane])
-    }
+#[derive(Clone, Copy, Debug, Default)]
+struct SievedLeaf {
+    first: u32,
+    /// The lanes that are known to overlap.
+    sure: u32,
 }
 
 /// Goes depth first, and through each node from its lowest lane.
 #[derive(Clone, Debug)]
 pub(crate) struct Walk<'a> {
     tree: &'a Tree,
-    sieve: Option<Sieve>,
+    sieve: Sieve,
     wanted: Option<u64>,
-    root: Option<u32>,
-    stack: [Pending<'a>; MAX_HEIGHT],
+    /// The node to visit next.
+    next: Option<u32>,
+    stack: [Pending; MAX_HEIGHT],
     depth: usize,
-    leaf: Pending<'a>,
-    sure: u32,
+    batch: [SievedLeaf; BATCH],
+    /// One bit for each candidate of the batch that is left.
+    left: u128,
 }
 
 impl<'a> Walk<'a> {
-    /// Without a sieve the walk is empty.
     #[inline]
-    pub fn new(tree: &'a Tree, sieve: Option<Sieve>, wanted: Option<u64>) -> Self {
+    pub fn new(tree: &'a Tree, sieve: Sieve, wanted: Option<u64>) -> Self {
         Self {
             tree,
             sieve,
             wanted,
-            root: tree.root(),
-            stack: [Pending::NONE; MAX_HEIGHT],
+            next: tree.root(),
+            stack: Default::default(),
             depth: 0,
-            leaf: Pending::NONE,
-            sure: 0,
+            batch: Default::default(),
+            left: 0,
         }
     }
 
-    /// Moves to the next leaf.
+    /// Like `fold`, but in place, since a walk is slow to move.
     #[inline(always)]
-    fn advance(&mut self) -> Option<()> {
-        let sieve = self.sieve.as_ref()?;
+    pub fn drain<B>(&mut self, mut state: B, mut step: impl FnMut(B, Candidate) -> B) -> B {
+        let mut left = core::mem::take(&mut self.left);
         loop {
-            let id = if self.depth > 0 {
-                let top = &mut self.stack[self.depth - 1];
-                let (_, id) = top.pop();
-                self.depth -= usize::from(top.lanes == 0);
-                id
-            } else {
-                self.root.take()?
-            };
-            if !self.tree.may_hold(id, self.wanted) {
-                continue;
+            while left != 0 {
+                state = step(state, self.first_of(left));
+                left &= left - 1;
             }
-            let node = &self.tree.nodes[id as usize];
-            let children = &node.children;
-            if id < self.tree.leaves {
-                let (lanes, sure) = sieve.colliders(node);
-                (self.leaf, self.sure) = (Pending { children, lanes }, sure);
-                return Some(());
-            }
-            let lanes = sieve.branches(node);
-            self.stack[self.depth] = Pending { children, lanes };
-            self.depth += usize::from(lanes != 0);
+            let Some(id) = self.next else { return state };
+            left = self.refill(id);
         }
     }
 
+    /// Sieves the next batch from node `id` on, and gives its candidates.
+    fn refill(&mut self, mut id: u32) -> u128 {
+        let tree = self.tree;
+        let (mut top, mut depth) = (Pending::default(), self.depth);
+        let (mut found, mut count) = (0, 0);
+        self.next = loop {
+            let node = &tree.nodes[id as usize];
+            if tree.may_hold(id, self.wanted) {
+                if id < tree.leaves {
+                    let (lanes, sure) = self.sieve.colliders(node);
+                    self.batch[count % BATCH] = SievedLeaf {
+                        first: tree.labels[id as usize].first,
+                        sure,
+                    };
+                    found |= u128::from(lanes) << (count % BATCH * WIDTH);
+                    count += 1;
+                } else {
+                    self.stack[depth] = top;
+                    depth += usize::from(top.lanes != 0);
+                    top = Pending {
+                        node: id,
+                        lanes: self.sieve.branches(node),
+                    };
+                }
+            }
+            if top.lanes == 0 {
+                let Some(below) = depth.checked_sub(1) else {
+                    break None;
+                };
+                (top, depth) = (self.stack[below], below);
+            }
+            id = tree.nodes[top.node as usize].payload[top.lanes.trailing_zeros() as usize % WIDTH];
+            top.lanes &= top.lanes - 1;
+            if count == BATCH {
+                self.stack[depth] = top;
+                self.depth = depth + usize::from(top.lanes != 0);
+                break Some(id);
+            }
+        };
+        found
+    }
+
     #[inline(always)]
-    fn candidate(&mut self) -> Candidate {
-        let (lane, index) = self.leaf.pop();
+    fn first_of(&self, candidates: u128) -> Candidate {
+        let bit = candidates.trailing_zeros();
+        let (leaf, lane) = (self.batch[bit as usize / WIDTH % BATCH], bit % WIDTH as u32);
         Candidate {
-            index,
-            sure: self.sure >> lane & 1 != 0,
+            slot: leaf.first + lane,
+            sure: leaf.sure >> lane & 1 != 0,
         }
     }
 }
@@ -107,21 +132,11 @@ impl Iterator for Walk<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Candidate> {
-        while self.leaf.lanes == 0 {
-            self.advance()?;
+        while self.left == 0 {
+            self.left = self.refill(self.next?);
         }
-        Some(self.candidate())
-    }
-
-    #[inline]
-    fn fold<B, F: FnMut(B, Candidate) -> B>(mut self, mut state: B, mut step: F) -> B {
-        loop {
-            while self.leaf.lanes != 0 {
-                state = step(state, self.candidate());
-            }
-            if self.advance().is_none() {
-                return state;
-            }
-        }
+        let candidate = self.first_of(self.left);
+        self.left &= self.left - 1;
+        Some(candidate)
     }
 }

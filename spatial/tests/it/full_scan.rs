@@ -249,7 +249,7 @@ fn pairs_agree() {
         assert_eq!(found, expected);
 
         let mut lazy: Vec<_> = index.pairs().collect();
-        assert!(lazy.is_sorted_by_key(|pair| pair.first.index));
+
         lazy.sort_by_key(|pair| (pair.first.index, pair.second.index));
         assert_eq!(lazy, pairs);
         total += pairs.len();

@@ -1,21 +1,24 @@
-//! Circles and capsules.
+//! Shapes that can lie at any angle.
 
 use glam::Vec2;
 
-/// A filled circle.
+/// A filled box at any angle.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Circle {
+pub struct RotatedRect {
     center: Vec2,
-    radius: f32,
+    size: Vec2,
+    axis: Vec2,
 }
 
-impl Circle {
-    /// Everything within `radius` metres of `center`. A radius of 0 makes a point.
+impl RotatedRect {
+    /// The box of full `size` around `center`, turned by `angle` radians from +X towards +Y.
     #[inline]
-    pub fn new(center: impl Into<Vec2>, radius: f32) -> Self {
+    pub fn new(center: impl Into<Vec2>, size: impl Into<Vec2>, angle: f32) -> Self {
+        let (sin, cos) = libm::sincosf(angle);
         Self {
             center: center.into(),
-            radius,
+            size: size.into(),
+            axis: Vec2::new(cos, sin),
         }
     }
 
@@ -25,10 +28,16 @@ impl Circle {
         self.center
     }
 
-    /// The radius, in metres.
+    /// The full length along [`axis`](Self::axis) and the full width across it, in metres.
     #[inline]
-    pub fn radius(&self) -> f32 {
-        self.radius
+    pub fn size(&self) -> Vec2 {
+        self.size
+    }
+
+    /// The box's own +X as a unit vector: the cosine and sine of its angle.
+    #[inline]
+    pub fn axis(&self) -> Vec2 {
+        self.axis
     }
 }
 
