@@ -46,6 +46,7 @@ pub fn item(item: &Static) -> (Solid, Color) {
         tile::TREE => (Solid::Fir, 0x357A4C),
         tile::SPIRE => (Solid::Pyramid(1.35), 0xC8553D),
         tile::MERLON => (Solid::Block(0.8), 0xD8D2C2),
+        tile::POST => (Solid::Block(0.25), 0x9A6A3C),
         tile::CARPET => (Solid::Block(1.0), 0xA8323E),
         _ if has(StaticFlags::DOOR) => (Solid::Block(0.85), 0x8A4F26),
         _ if has(StaticFlags::WET) => (Solid::Block(1.0), 0x3F86B8),
