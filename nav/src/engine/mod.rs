@@ -1,0 +1,7 @@
+//! Best-first search over keys. It knows nothing of spaces, which drive it through `Frontier::run`.
+
+pub(crate) mod frontier;
+pub(crate) mod guide;
+pub(crate) mod plan;
+pub(crate) mod queue;
+pub(crate) mod records;

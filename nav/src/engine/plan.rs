@@ -1,0 +1,51 @@
+//! What a space is told about the search that it drives.
+
+use glam::Vec3;
+
+use super::guide::Guide;
+use crate::Tags;
+
+/// The most goals that get an estimate of their own. More share one box.
+pub(crate) const MAX_AREAS: usize = 8;
+
+/// Who walks: what a step must allow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Traveller {
+    pub(crate) avoid: Tags,
+    /// The side of the agent's square on a `NavGrid`, in cells. At least 1.
+    pub(crate) size: u32,
+}
+
+impl Traveller {
+    pub(crate) const ANYONE: Self = Self {
+        avoid: Tags::NONE,
+        size: 1,
+    };
+}
+
+/// A box round the positions of some goal nodes.
+#[derive(Clone, Copy)]
+pub(crate) struct Area {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+/// The goals are marked in the frontier. This is what helps to find them.
+pub struct Plan<'a> {
+    pub(crate) traveller: Traveller,
+    /// Every goal lies in one of these. With none, every reachable node must be expanded.
+    pub(crate) areas: &'a [Area],
+    /// The goal's key, if there is exactly one.
+    pub(crate) only_goal: Option<u64>,
+    pub(crate) guide: Option<Guide<'a>>,
+}
+
+impl Plan<'_> {
+    /// The better of the space's own estimate and the landmarks'.
+    #[inline(always)]
+    pub(crate) fn estimate(&self, key: u64, own: u64) -> u64 {
+        self.guide
+            .as_ref()
+            .map_or(own, |guide| own.max(guide.estimate(key)))
+    }
+}

@@ -1,0 +1,144 @@
+//! The open list.
+
+use alloc::vec::Vec;
+
+/// A node waiting to be expanded. The order is the priority: lowest total cost, then lowest
+/// remaining estimate (to 24 bits), then lowest key.
+pub(crate) trait Entry: Copy + Ord {
+    /// Sorts after every real entry.
+    const NONE: Self;
+    fn new(total: u64, remaining: u64, key: u64) -> Self;
+    fn key(self) -> u64;
+    fn queue(queues: &mut Queues) -> &mut Queue<Self>;
+}
+
+/// For keys below 2³²: one comparison of two words, with no branch.
+pub(crate) type Narrow = u128;
+/// For any key.
+pub(crate) type Wide = (u128, u64);
+
+impl Entry for Narrow {
+    const NONE: Self = Self::MAX;
+
+    #[inline(always)]
+    fn new(total: u64, remaining: u64, key: u64) -> Self {
+        // The bits of positive floats sort as the floats do.
+        let remaining = u64::from((remaining as i64 as f32).to_bits());
+        u128::from(total) << 64 | u128::from(remaining << 32 | key)
+    }
+
+    #[inline(always)]
+    fn key(self) -> u64 {
+        u64::from(self as u32)
+    }
+
+    fn queue(queues: &mut Queues) -> &mut Queue<Self> {
+        &mut queues.narrow
+    }
+}
+
+impl Entry for Wide {
+    const NONE: Self = (Narrow::NONE, 0);
+
+    #[inline(always)]
+    fn new(total: u64, remaining: u64, key: u64) -> Self {
+        (Narrow::new(total, remaining, 0), key)
+    }
+
+    #[inline(always)]
+    fn key(self) -> u64 {
+        self.1
+    }
+
+    fn queue(queues: &mut Queues) -> &mut Queue<Self> {
+        &mut queues.wide
+    }
+}
+
+/// One queue of each kind. A space uses one, and the other stays empty.
+#[derive(Clone)]
+pub(crate) struct Queues {
+    pub narrow: Queue<Narrow>,
+    pub wide: Queue<Wide>,
+}
+
+/// A binary heap with the best of the latest pushes held apart.
+///
+/// The next node to expand is very often a child of the last, and then it never enters the heap.
+/// When it is not, it takes the place of the popped root, which saves a push.
+#[derive(Clone)]
+pub(crate) struct Queue<E> {
+    held: E,
+    heap: Vec<E>,
+}
+
+impl<E: Entry> Queue<E> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self {
+            held: E::NONE,
+            heap: Vec::with_capacity(capacity),
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.held = E::NONE;
+        self.heap.clear();
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, entry: E) {
+        let worse = if entry < self.held {
+            core::mem::replace(&mut self.held, entry)
+        } else {
+            entry
+        };
+        if worse != E::NONE {
+            let place = self.heap.len();
+            self.heap.push(worse);
+            rise(&mut self.heap, place, worse);
+        }
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<E> {
+        let held = core::mem::replace(&mut self.held, E::NONE);
+        let Some(&root) = self.heap.first().filter(|&&root| root < held) else {
+            return (held != E::NONE).then_some(held);
+        };
+        let filler = if held == E::NONE {
+            self.heap.pop()?
+        } else {
+            held
+        };
+        let heap = self.heap.as_mut_slice();
+        if heap.is_empty() {
+            return Some(root);
+        }
+        // Sinking the hole to the bottom first needs no branch that depends on the data.
+        let (mut hole, mut child) = (0, 1);
+        while let Some([left, right]) = heap.get(child..child + 2) {
+            child += usize::from(right < left);
+            heap[hole] = heap[child];
+            (hole, child) = (child, 2 * child + 1);
+        }
+        if child < heap.len() {
+            heap[hole] = heap[child];
+            hole = child;
+        }
+        rise(heap, hole, filler);
+        Some(root)
+    }
+}
+
+#[inline(always)]
+fn rise<E: Entry>(heap: &mut [E], mut hole: usize, entry: E) {
+    while hole > 0 {
+        let parent = (hole - 1) / 2;
+        if heap[parent] <= entry {
+            break;
+        }
+        heap[hole] = heap[parent];
+        hole = parent;
+    }
+    heap[hole] = entry;
+}

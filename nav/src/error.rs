@@ -1,0 +1,193 @@
+//! Why a build, an edit or a load was refused.
+
+use alloc::string::String;
+
+use glam::{IVec2, UVec2};
+
+/// Why a build, an edit or a load was refused. Whatever was refused has changed nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NavError {
+    /// A number is outside its range.
+    #[error("{field} is {value}, but must be {expected}")]
+    #[non_exhaustive]
+    Value {
+        /// The setting or argument.
+        field: &'static str,
+        /// What it was.
+        value: f32,
+        /// What it may be.
+        expected: &'static str,
+    },
+    /// A grid would have no cells, or too many.
+    #[error(
+        "a grid of {} x {} cells is not possible: each side must be 1 to 32768, with at most 67108864 cells in all",
+        size.x, size.y
+    )]
+    #[non_exhaustive]
+    GridSize {
+        /// The columns and rows asked for.
+        size: UVec2,
+    },
+    /// A cell is not on the grid.
+    #[error("cell {cell} is outside the grid of {} x {} cells", size.x, size.y)]
+    #[non_exhaustive]
+    UnknownCell {
+        /// The cell asked for.
+        cell: IVec2,
+        /// The grid's columns and rows.
+        size: UVec2,
+    },
+    /// A graph has no nodes.
+    #[error("the graph has no nodes")]
+    EmptyGraph,
+    /// There are more of something than can be held.
+    #[error("{count} {what} are more than the limit of {limit}")]
+    #[non_exhaustive]
+    TooMany {
+        /// What was counted.
+        what: &'static str,
+        /// How many there are.
+        count: u64,
+        /// How many there may be.
+        limit: u64,
+    },
+    /// A node id is not of this graph.
+    #[error("node {node} is unknown: the graph has {count} nodes")]
+    #[non_exhaustive]
+    UnknownNode {
+        /// The node's index.
+        node: u32,
+        /// How many nodes there are.
+        count: u32,
+    },
+    /// An edge id is not of this graph.
+    #[error("edge {edge} is unknown: the graph has {count} edges")]
+    #[non_exhaustive]
+    UnknownEdge {
+        /// The edge's index.
+        edge: u32,
+        /// How many edges there are.
+        count: u32,
+    },
+    /// A node's position is not finite, or too far out.
+    #[error("node {node} is at {position}, but each coordinate must be finite and within 1e10")]
+    #[non_exhaustive]
+    NodePosition {
+        /// The node's index.
+        node: u32,
+        /// Where it was put.
+        position: glam::Vec3,
+    },
+    /// An edge's cost is negative, not finite or too large.
+    #[error("the edge from node {from} to node {to} costs {cost}, but a cost must be 0 to 1e11")]
+    #[non_exhaustive]
+    EdgeCost {
+        /// The index of the node where the edge starts.
+        from: u32,
+        /// The index of the node where it ends.
+        to: u32,
+        /// The cost given.
+        cost: f32,
+    },
+    /// An edge costs less than its length, which would make the straight-line estimate too high.
+    #[error(
+        "the edge from node {from} to node {to} costs {cost}, less than its length of {length}; only a teleport may"
+    )]
+    #[non_exhaustive]
+    CheapEdge {
+        /// The index of the node where the edge starts.
+        from: u32,
+        /// The index of the node where it ends.
+        to: u32,
+        /// The cost given.
+        cost: f32,
+        /// The distance between the nodes, in metres.
+        length: f32,
+    },
+    /// A floor source gave a floor that makes no sense.
+    #[error("a floor at ({x}, {z}) has {field} {value}, which must be {expected}")]
+    #[non_exhaustive]
+    Floor {
+        /// The column's X, in metres.
+        x: f32,
+        /// The column's Z, in metres.
+        z: f32,
+        /// The part of the floor that is wrong.
+        field: &'static str,
+        /// What it was.
+        value: f32,
+        /// What it may be.
+        expected: &'static str,
+    },
+    /// A text file cannot be read.
+    #[error("{file} line {line}: {cause}")]
+    #[non_exhaustive]
+    Text {
+        /// The kind of file, by its usual ending.
+        file: &'static str,
+        /// The line, counted from 1.
+        line: usize,
+        /// What is wrong there.
+        cause: String,
+    },
+    /// Saved data is damaged, or of another kind.
+    #[error("cannot load the save: {cause}")]
+    #[non_exhaustive]
+    Save {
+        /// What is wrong with it.
+        cause: &'static str,
+    },
+    /// Saved data comes from a later release.
+    #[error(
+        "cannot load the save: its format version is {found}, and this release reads version 1"
+    )]
+    #[non_exhaustive]
+    SaveVersion {
+        /// The version in the data.
+        found: u16,
+    },
+}
+
+/// The range that a number must lie in, and how to say so.
+pub(crate) struct Limits(pub f32, pub f32, pub &'static str);
+
+/// A coordinate in the world.
+pub(crate) const COORDINATE: Limits = Limits(-1e10, 1e10, "finite and within 1e10");
+/// A length that may be zero.
+pub(crate) const DISTANCE: Limits = Limits(0.0, 1e10, "0 to 1e10");
+/// How many times dearer than plain ground a cell, a floor or a node is.
+pub(crate) const COST_FACTOR: Limits = Limits(1.0, 1e6, "1 to 1e6");
+
+impl Limits {
+    pub fn hold(&self, value: f32) -> bool {
+        (self.0..=self.1).contains(&value)
+    }
+
+    pub fn check(&self, field: &'static str, value: f32) -> Result<(), NavError> {
+        if self.hold(value) {
+            Ok(())
+        } else {
+            Err(NavError::Value {
+                field,
+                value,
+                expected: self.2,
+            })
+        }
+    }
+
+    pub fn check_all(&self, field: &'static str, values: &[f32]) -> Result<(), NavError> {
+        values
+            .iter()
+            .try_for_each(|&value| self.check(field, value))
+    }
+}
+
+pub(crate) fn at_most(what: &'static str, count: usize, limit: usize) -> Result<(), NavError> {
+    let (count, limit) = (count as u64, limit as u64);
+    if count <= limit {
+        Ok(())
+    } else {
+        Err(NavError::TooMany { what, count, limit })
+    }
+}

@@ -1,0 +1,203 @@
+//! Decides whether a walker with no width gets from one point to another nearby.
+
+use alloc::vec::Vec;
+
+use glam::{Vec2, Vec3};
+
+use super::source::FloorSource;
+use super::store::{FloorNode, NONE, Reach, Stance, Store};
+use super::survey::{SLACK, Surveyor};
+use crate::lattice::direction::OFFSETS;
+
+/// A stretch is halved at most this often, and not once it is shorter than this many metres.
+const HALVINGS: u32 = 6;
+const SHORTEST: f32 = 0.1;
+
+/// A stance and its (x, z).
+#[derive(Clone, Copy)]
+struct Place {
+    at: Vec2,
+    stance: Stance,
+}
+
+pub(super) struct Crosser<'a, S> {
+    pub surveyor: Surveyor<'a, S>,
+    /// Working memory, used as a stack.
+    pub stances: &'a mut Vec<Stance>,
+}
+
+impl<S: FloorSource> Crosser<'_, S> {
+    /// Where the walker gets to from a floor. The grid's own edge is no wall.
+    pub fn reach(&mut self, store: &Store, node: FloorNode, stance: Stance) -> Reach {
+        let from = Place {
+            at: store.layout.center(node.cell),
+            stance,
+        };
+        let mut reach = Reach::NOWHERE;
+        for (direction, offset) in OFFSETS.into_iter().enumerate() {
+            let cell = node.cell + offset;
+            if store.layout.contains(cell) {
+                let at = store.layout.center(cell);
+                match store.column(cell).iter().rposition(|spot| {
+                    self.crosses(
+                        from,
+                        Place {
+                            at,
+                            stance: spot.stance,
+                        },
+                    )
+                }) {
+                    Some(layer) => reach.layers[direction] = layer as u8,
+                    None => {
+                        reach.walls[direction] =
+                            self.wall(from, at - from.at, store.layout.cell_size)
+                    }
+                }
+            }
+        }
+        reach
+    }
+
+    /// After how many 32nds of `way` the walker is stopped, if that is within its radius.
+    fn wall(&mut self, from: Place, way: Vec2, cell_size: f32) -> u8 {
+        let radius = self.surveyor.walker.radius() - SLACK;
+        let share = radius / way.length();
+        if share <= 0.0 || (share < 1.0 && self.gets_to(from, from.at + way * share)) {
+            return NONE;
+        }
+        // Only a radius that reaches other cells needs to know just where the wall is.
+        let (mut free, mut stopped) = (0, 32);
+        while radius > cell_size && stopped - free > 2 {
+            let middle = (free + stopped) / 2;
+            if f32::from(middle) < share * 32.0
+                && self.gets_to(from, from.at + way * (f32::from(middle) / 32.0))
+            {
+                free = middle;
+            } else {
+                stopped = middle;
+            }
+        }
+        free
+    }
+
+    fn gets_to(&mut self, from: Place, at: Vec2) -> bool {
+        self.with_stances(at, |this, stances| {
+            stances.rev().any(|index| {
+                this.crosses(
+                    from,
+                    Place {
+                        at,
+                        stance: this.stances[index],
+                    },
+                )
+            })
+        })
+    }
+
+    fn crosses(&mut self, from: Place, to: Place) -> bool {
+        let walker = &self.surveyor.walker;
+        let (rise, most) = (
+            to.stance.y - from.stance.y,
+            from.at.distance(to.at) * self.surveyor.max_gradient + SLACK,
+        );
+        rise <= most + walker.max_step()
+            && -rise <= most + self.max_fall()
+            && self.walks(from, to, HALVINGS)
+    }
+
+    /// A step is the height change that the slopes at the two ends do not explain. Where that looks
+    /// too high, the ground between is sampled, so that a curved slope or a flight of stairs is not
+    /// taken for one ledge however large the cells are.
+    fn walks(&mut self, from: Place, to: Place, halvings: u32) -> bool {
+        let walker = self.surveyor.walker;
+        let (way, rise) = (to.at - from.at, to.stance.y - from.stance.y);
+        let (leaving, arriving) = (from.stance.slope.dot(way), to.stance.slope.dot(way));
+        if (rise - (leaving + arriving) / 2.0).abs() > walker.max_step() + SLACK
+            && halvings > 0
+            && way.length_squared() > SHORTEST * SHORTEST
+            && let Some(middle) = self.between(from, to)
+        {
+            return self.walks(from, middle, halvings - 1) && self.walks(middle, to, halvings - 1);
+        }
+
+        let (least, most) = if leaving < arriving {
+            (leaving, arriving)
+        } else {
+            (arriving, leaving)
+        };
+        let (up, down) = (positive(rise - most), positive(least - rise));
+        if up > walker.max_step() + SLACK
+            || down > self.max_fall() + SLACK
+            || from.stance.headroom + SLACK < walker.height() + up
+            || to.stance.headroom + SLACK < walker.height() + down
+        {
+            return false;
+        }
+
+        // The body passes at the level of the ledge's top. The lowest ray must also clear a crest.
+        let point =
+            |place: Place, lift: f32| Vec3::new(place.at.x, place.stance.y + lift, place.at.y);
+        let (mut a, mut b) = (point(from, up), point(to, down));
+        if (b.x, b.z) < (a.x, a.z) {
+            // A source may round differently from the other end, and both ends must agree.
+            (a, b) = (b, a);
+        }
+        let knee = walker.max_step() + 10.0 * SLACK + positive(leaving - arriving) / 4.0;
+        let head = walker.height() - 10.0 * SLACK;
+        let heights = [knee, (knee + head) / 2.0, head];
+        let heights = if knee < head {
+            &heights[..]
+        } else {
+            &heights[..1]
+        };
+        !heights.iter().any(|&height| {
+            self.surveyor
+                .source
+                .obstructs(a + Vec3::Y * height, b + Vec3::Y * height)
+        })
+    }
+
+    /// The stance halfway between two places that is nearest their mean height.
+    fn between(&mut self, from: Place, to: Place) -> Option<Place> {
+        let (at, y) = ((from.at + to.at) / 2.0, (from.stance.y + to.stance.y) / 2.0);
+        self.with_stances(at, |this, stances| {
+            // Under a thin deck's edge both floors are equally near. The deck is the one that is walked.
+            let nearer = |low: Stance, high: Stance| {
+                if (high.y - y).abs() <= (low.y - y).abs() + SLACK {
+                    high
+                } else {
+                    low
+                }
+            };
+            this.stances[stances]
+                .iter()
+                .copied()
+                .reduce(nearer)
+                .map(|stance| Place { at, stance })
+        })
+    }
+
+    /// Lends the stances at (x, z). A column with a bad floor has none: only cell centres are reported.
+    fn with_stances<T>(
+        &mut self,
+        at: Vec2,
+        with: impl FnOnce(&mut Self, core::ops::Range<usize>) -> T,
+    ) -> T {
+        let start = self.stances.len();
+        if self.surveyor.survey(at, self.stances).is_err() {
+            self.stances.truncate(start);
+        }
+        let result = with(self, start..self.stances.len());
+        self.stances.truncate(start);
+        result
+    }
+
+    fn max_fall(&self) -> f32 {
+        let walker = &self.surveyor.walker;
+        walker.max_step() + positive(walker.max_drop() - walker.max_step())
+    }
+}
+
+fn positive(value: f32) -> f32 {
+    if value > 0.0 { value } else { 0.0 }
+}

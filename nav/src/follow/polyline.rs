@@ -1,0 +1,191 @@
+//! Points joined by segments, measured along their length.
+
+use alloc::vec::Vec;
+
+use glam::Vec3;
+
+/// Distances that differ by less than this, in metres, are a tie.
+pub(super) const TIE: f32 = 1e-3;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Polyline {
+    pub vertices: Vec<Vertex>,
+}
+
+/// A point, and the segment that leaves it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Vertex {
+    pub point: Vec3,
+    /// The length before it. In `f64`, so that the end of a long route is as exact as its start.
+    pub behind: f64,
+    /// The segment's length. It is 0 at the end of a leg: a teleport's entrance, or the goal.
+    pub length: f32,
+}
+
+/// A place on the line: so many metres along a segment, and short of its end unless that is 0 long.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub(super) struct Cursor {
+    pub segment: usize,
+    pub along: f32,
+}
+
+impl Polyline {
+    /// Appends a point, reached on foot unless `teleport`. One that is where the last is, is dropped.
+    pub fn push(&mut self, point: Vec3, teleport: bool) {
+        let mut behind = 0.0;
+        if let Some(last) = self.vertices.last_mut() {
+            if !teleport {
+                last.length = last.point.distance(point);
+                if last.length == 0.0 {
+                    return;
+                }
+            }
+            behind = last.behind + f64::from(last.length);
+        }
+        self.vertices.push(Vertex {
+            point,
+            behind,
+            length: 0.0,
+        });
+    }
+
+    pub fn length(&self) -> f64 {
+        self.vertices.last().map_or(0.0, |last| last.behind)
+    }
+
+    pub fn behind(&self, cursor: Cursor) -> f64 {
+        self.vertices[cursor.segment].behind + f64::from(cursor.along)
+    }
+
+    pub fn ends_leg(&self, segment: usize) -> bool {
+        self.vertices[segment].length == 0.0
+    }
+
+    pub fn point(&self, cursor: Cursor) -> Vec3 {
+        let Vertex { point, length, .. } = self.vertices[cursor.segment];
+        if cursor.along == 0.0 {
+            return point;
+        }
+        point + (self.vertices[cursor.segment + 1].point - point) / length * cursor.along
+    }
+
+    /// The place `distance` metres on, or the end of the leg if that comes first.
+    pub fn advance(&self, from: Cursor, distance: f32) -> Cursor {
+        let Cursor {
+            mut segment,
+            mut along,
+        } = Cursor {
+            along: from.along + distance,
+            ..from
+        };
+        while along >= self.vertices[segment].length {
+            if self.ends_leg(segment) {
+                return Cursor {
+                    segment,
+                    along: 0.0,
+                };
+            }
+            along -= self.vertices[segment].length;
+            segment += 1;
+        }
+        Cursor { segment, along }
+    }
+
+    /// Moves from `from` along its leg to the locally nearest place, forward first.
+    pub fn slide(&self, from: Cursor, agent: Vec3) -> Cursor {
+        let mut segment = from.segment;
+        loop {
+            let nearest = self.nearest_on(segment, agent);
+            if nearest.segment > segment && segment >= from.segment {
+                segment += 1;
+            } else if nearest.segment > segment
+                || nearest.along > 0.0
+                || segment > from.segment
+                || segment == 0
+                || self.ends_leg(segment - 1)
+            {
+                return nearest;
+            } else {
+                segment -= 1;
+            }
+        }
+    }
+
+    /// The nearest place on the whole line, if it is clearly nearer than `than`. The first on a tie.
+    pub fn nearer(&self, than: Cursor, agent: Vec3) -> Option<Cursor> {
+        let (mut best, mut least) = (None, self.point(than).distance(agent) - TIE);
+        for segment in 0..self.vertices.len() {
+            let cursor = self.nearest_on(segment, agent);
+            let distance = self.point(cursor).distance(agent);
+            if distance < least {
+                (best, least) = (Some(cursor), distance);
+            }
+        }
+        best
+    }
+
+    /// The nearest place from `first`, which is locally nearest, to `last`. The later on a tie.
+    pub fn nearest_between(&self, first: Cursor, last: Cursor, agent: Vec3) -> Cursor {
+        let (mut best, mut least) = (first, self.point(first).distance(agent));
+        for segment in (first.segment..=last.segment).take_while(|&segment| !self.ends_leg(segment))
+        {
+            let nearest = self.nearest_on(segment, agent);
+            let cursor = if nearest < last { nearest } else { last };
+            let distance = self.point(cursor).distance(agent);
+            // A segment that only leads away from the agent has nothing that the one before lacks.
+            if cursor > best
+                && nearest
+                    > (Cursor {
+                        segment,
+                        along: 0.0,
+                    })
+                && distance <= least + TIE
+            {
+                (best, least) = (cursor, if distance < least { distance } else { least });
+            }
+        }
+        best
+    }
+
+    /// Whether each corner after `from` and up to `to` is within `limit` of the line from the agent to `to`.
+    pub fn can_cut(&self, from: Cursor, to: Cursor, agent: Vec3, limit: f32) -> bool {
+        let way = self.point(to) - agent;
+        let length_squared = way.length_squared();
+        self.vertices[from.segment + 1..=to.segment]
+            .iter()
+            .all(|corner| {
+                let share = if length_squared > 0.0 {
+                    (corner.point - agent).dot(way) / length_squared
+                } else {
+                    0.0
+                };
+                (agent + way * share.clamp(0.0, 1.0)).distance_squared(corner.point)
+                    <= limit * limit
+            })
+    }
+
+    /// The nearest place on one segment. Its far end is given as the start of the next.
+    fn nearest_on(&self, segment: usize, agent: Vec3) -> Cursor {
+        let Vertex { point, length, .. } = self.vertices[segment];
+        if length == 0.0 {
+            return Cursor {
+                segment,
+                along: 0.0,
+            };
+        }
+        let end = self.vertices[segment + 1].point;
+        let direction = (end - point) / length;
+        // Measured from the end too, so that an agent standing on it has passed the segment.
+        let along = (agent - point).dot(direction);
+        if along >= length || (agent - end).dot(direction) >= 0.0 {
+            return Cursor {
+                segment: segment + 1,
+                along: 0.0,
+            };
+        }
+        Cursor {
+            segment,
+            along: if along > 0.0 { along } else { 0.0 },
+        }
+    }
+}

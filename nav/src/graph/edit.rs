@@ -1,0 +1,171 @@
+//! Changes to a graph. The work follows the links that change.
+
+use alloc::sync::Arc;
+
+use super::ids::{EdgeId, NodeId};
+use super::links::EdgeState;
+use super::nav_graph::{NavGraph, State, link_term};
+use crate::error::COST_FACTOR;
+use crate::store::ledger::FAN_OUT;
+use crate::store::regions::{Labelled, UNLABELLED};
+use crate::{NavError, Tags};
+
+impl NavGraph {
+    /// Opens or closes a node. No route starts at, ends at or passes a closed one.
+    ///
+    /// # Errors
+    /// If the node is unknown.
+    pub fn set_open(&mut self, node: NodeId, open: bool) -> Result<(), NavError> {
+        self.check_node(node)?;
+        if open {
+            self.regions.joined(node.0);
+        } else {
+            self.regions.retire(self.state.label(node.0));
+            self.state.set_label(node.0, UNLABELLED);
+        }
+        self.edit_node(node, |state| state.closed_nodes.set(node.index(), !open));
+        Ok(())
+    }
+
+    /// Makes a node `cost` times as dear as plain ground: each edge's own cost is multiplied by the
+    /// mean of its two nodes'.
+    ///
+    /// # Errors
+    /// If the node is unknown, or the cost is not in 1..=1e6.
+    pub fn set_cost(&mut self, node: NodeId, cost: f32) -> Result<(), NavError> {
+        self.check_node(node)?;
+        COST_FACTOR.check("a node's cost", cost)?;
+        self.edit_node(node, |state| state.node_costs.set(node.index(), cost));
+        Ok(())
+    }
+
+    /// Opens or closes an edge, in both its directions.
+    ///
+    /// # Errors
+    /// If the edge is unknown.
+    pub fn set_edge_open(&mut self, edge: EdgeId, open: bool) -> Result<(), NavError> {
+        self.edit_edge(
+            edge,
+            EdgeState {
+                open,
+                ..self.edge_state(edge)?
+            },
+        )
+    }
+
+    /// Sets an edge's cost, in metres of plain walking.
+    ///
+    /// # Errors
+    /// If the edge is unknown, or the cost is one that the builder would refuse.
+    pub fn set_edge_cost(&mut self, edge: EdgeId, cost: f32) -> Result<(), NavError> {
+        self.edit_edge(
+            edge,
+            EdgeState {
+                cost: Some(cost),
+                ..self.edge_state(edge)?
+            },
+        )
+    }
+
+    /// Replaces an edge's tags.
+    ///
+    /// # Errors
+    /// If the edge is unknown.
+    pub fn set_edge_tags(&mut self, edge: EdgeId, tags: impl Into<Tags>) -> Result<(), NavError> {
+        self.edit_edge(
+            edge,
+            EdgeState {
+                tags: tags.into(),
+                ..self.edge_state(edge)?
+            },
+        )
+    }
+
+    fn check_node(&self, node: NodeId) -> Result<(), NavError> {
+        let count = self.node_count() as u32;
+        if node.0 < count {
+            Ok(())
+        } else {
+            Err(NavError::UnknownNode {
+                node: node.0,
+                count,
+            })
+        }
+    }
+
+    fn edge_state(&self, edge: EdgeId) -> Result<EdgeState, NavError> {
+        let unknown = NavError::UnknownEdge {
+            edge: edge.0,
+            count: self.edge_count() as u32,
+        };
+        self.state
+            .tolls
+            .edges
+            .get(edge.index())
+            .copied()
+            .ok_or(unknown)
+    }
+
+    fn edit_node(&mut self, node: NodeId, edit: impl FnOnce(&mut State)) {
+        let old = self.state.node_term(node.0);
+        edit(&mut self.state);
+        self.ledger
+            .replace(node.index() / FAN_OUT, old, self.state.node_term(node.0));
+        let topology = Arc::clone(&self.state.topology);
+        topology
+            .outgoing
+            .range(node.0)
+            .for_each(|link| self.refresh(node.0, link));
+        topology
+            .incoming
+            .of(node.0)
+            .iter()
+            .for_each(|link| self.refresh(link.node, link.id as usize));
+        self.regions.repair(&mut self.state);
+    }
+
+    fn edit_edge(&mut self, id: EdgeId, new: EdgeState) -> Result<(), NavError> {
+        let topology = Arc::clone(&self.state.topology);
+        let edge = topology.edges[id.index()];
+        new.cost
+            .map_or(Ok(()), |cost| edge.check_cost(&topology.positions, cost))?;
+        let old = self.state.edge_term(id.index());
+        Arc::make_mut(&mut self.state.tolls).edges[id.index()] = new;
+        self.ledger
+            .replace(0, old, self.state.edge_term(id.index()));
+        for node in [edge.from, edge.to] {
+            let links = topology
+                .outgoing
+                .range(node)
+                .filter(|&link| topology.outgoing.all[link].id == id.0);
+            links.for_each(|link| self.refresh(node, link));
+        }
+        self.regions.repair(&mut self.state);
+        Ok(())
+    }
+
+    /// Brings one link out of `from` up to date, with its run, and notes what the regions must repair.
+    fn refresh(&mut self, from: u32, link: usize) {
+        let state = &mut self.state;
+        let (old, new) = (state.tolls.links[link], state.link_toll(link));
+        if old == new {
+            return;
+        }
+        self.ledger.replace(
+            from as usize / FAN_OUT,
+            link_term(link, &old),
+            link_term(link, &new),
+        );
+        Arc::make_mut(&mut state.tolls).links[link] = new;
+        let run = state.topology.runs.of_link[link].0 as usize;
+        Arc::make_mut(&mut state.tolls).runs[run] =
+            state.toll_along(state.topology.runs.all[run].places());
+        for node in [from, state.topology.outgoing.all[link].node] {
+            match (old.closed, new.closed) {
+                (false, true) => self.regions.cut(node),
+                (true, false) => self.regions.joined(node),
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! How a search moves through a graph: link by link, or with landmarks from junction to junction.
+//!
+//! Hopping changes which of two equal routes wins. Landmarks may do that anyway, so it is used only
+//! with them, and a plain search keeps to the documented order.
+
+use core::ops::Range;
+
+use super::ids::NodeId;
+use super::nav_graph::{State, Toll};
+use super::pockets::Span;
+use crate::Route;
+use crate::engine::frontier::{Frontier, Limit, Stop};
+use crate::engine::plan::Plan;
+use crate::engine::queue::Narrow;
+use crate::engine::records::{Trail, Via};
+use crate::route::found::Teleport;
+
+pub(super) struct Explorer<'a> {
+    state: &'a State,
+    plan: &'a Plan<'a>,
+    /// The rank of the only goal.
+    rank: Option<u32>,
+    after_teleport: u64,
+    /// Where a run passes a goal that is no junction: its number, and the place of that link.
+    goal_places: [(u32, u32); 2],
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(state: &'a State, plan: &'a Plan<'a>) -> Self {
+        let (topology, goal) = (&state.topology, plan.only_goal.map(|key| key as u32));
+        let mut goal_places = [(u32::MAX, 0); 2];
+        if let Some(goal) = goal.filter(|&goal| topology.runs.range(goal).is_empty()) {
+            for (place, link) in goal_places.iter_mut().zip(topology.incoming.of(goal)) {
+                *place = topology.runs.of_link[link.id as usize];
+            }
+        }
+        let rank = goal.map(|goal| topology.ranks[goal as usize]);
+        Self {
+            state,
+            plan,
+            rank,
+            after_teleport: goal.map_or(0, |goal| topology.teleport_bound(goal)),
+            goal_places,
+        }
+    }
+
+    pub fn explore(&self, frontier: &mut Frontier, limit: Limit<'_>) -> Stop {
+        let (topology, tolls) = (&*self.state.topology, &*self.state.tolls);
+        if self.hops() {
+            return frontier.run::<Narrow>(limit, |visit, successors| {
+                self.hops_from(visit.key as u32, |to, toll, _| {
+                    successors.offer(to.into(), toll.cost.0, Via::from(toll.teleport), || {
+                        self.estimate(to)
+                    });
+                });
+            });
+        }
+        frontier.run::<Narrow>(limit, |visit, successors| {
+            let links = topology.outgoing.range(visit.key as u32);
+            let spans = &topology.spans[links.clone()];
+            for ((link, toll), &span) in topology.outgoing.all[links.clone()]
+                .iter()
+                .zip(&tolls.links[links])
+                .zip(spans)
+            {
+                if self.takes(toll, span) {
+                    successors.offer(
+                        link.node.into(),
+                        toll.cost.0,
+                        Via::from(toll.teleport),
+                        || self.estimate(link.node),
+                    );
+                }
+            }
+        })
+    }
+
+    pub fn write(&self, mut trail: Trail<'_>, route: &mut Route<NodeId>) {
+        let topology = &*self.state.topology;
+        let Some(mut at) = trail.next() else { return };
+        let add = |route: &mut Route<NodeId>, nodes: &[u32]| {
+            if route.extend(nodes.iter().map(|&node| NodeId(node))) {
+                route
+                    .points
+                    .extend(nodes.iter().map(|&node| topology.positions[node as usize]));
+            }
+        };
+        add(route, &[at.key as u32]);
+        while let Some(next) = trail.next() {
+            let (node, teleport) = (next.key as u32, next.via == 1);
+            if let Some(last) = route.nodes.len().checked_sub(1).filter(|_| teleport) {
+                route.teleports.push(Teleport {
+                    node: last,
+                    point: last,
+                });
+            }
+            // The search took the first of the cheapest hops between the two.
+            let mut taken: Option<(Toll, Range<usize>)> = None;
+            if self.hops() {
+                self.hops_from(at.key as u32, |to, toll, places| {
+                    if to == node && taken.as_ref().is_none_or(|taken| toll.cost < taken.0.cost) {
+                        taken = Some((*toll, places));
+                    }
+                });
+            }
+            add(
+                route,
+                taken.map_or(&[node], |(_, places)| &topology.runs.nodes[places]),
+            );
+            at = next;
+        }
+    }
+
+    fn hops(&self) -> bool {
+        self.plan.guide.is_some() && self.rank.is_some()
+    }
+
+    #[inline(always)]
+    fn takes(&self, toll: &Toll, span: Span) -> bool {
+        toll.admits(self.plan.traveller.avoid) & self.rank.is_none_or(|rank| span.holds(rank))
+    }
+
+    /// Visits each hop out of `node` with its end, its toll and its places in the runs. A hop ends
+    /// at the next junction or at the goal.
+    #[inline(always)]
+    fn hops_from(&self, node: u32, mut visit: impl FnMut(u32, &Toll, Range<usize>)) {
+        let (topology, tolls) = (&*self.state.topology, &*self.state.tolls);
+        let runs = topology.runs.range(node);
+        if runs.is_empty() {
+            // Only a start lies inside a run.
+            for link in topology.outgoing.range(node) {
+                let (run, place) = topology.runs.of_link[link];
+                self.part_of_run(run, place as usize, &mut visit);
+            }
+        }
+        for ((number, run), toll) in (runs.start as u32..)
+            .zip(&topology.runs.all[runs.clone()])
+            .zip(&tolls.runs[runs])
+        {
+            if number == self.goal_places[0].0 || number == self.goal_places[1].0 {
+                self.part_of_run(number, run.places().start, &mut visit);
+            } else if self.takes(toll, run.span) {
+                visit(run.to, toll, run.places());
+            }
+        }
+    }
+
+    #[cold]
+    fn part_of_run(&self, run: u32, start: usize, visit: &mut dyn FnMut(u32, &Toll, Range<usize>)) {
+        let runs = &self.state.topology.runs;
+        let goal = self
+            .goal_places
+            .iter()
+            .find(|&&(number, place)| number == run && place as usize >= start);
+        let end = goal.map_or(runs.all[run as usize].places().end, |&(_, place)| {
+            place as usize + 1
+        });
+        let toll = self.state.toll_along(start..end);
+        if toll.admits(self.plan.traveller.avoid) {
+            visit(runs.nodes[end - 1], &toll, start..end);
+        }
+    }
+
+    #[inline(always)]
+    fn estimate(&self, node: u32) -> u64 {
+        let topology = &*self.state.topology;
+        let position = topology.positions[node as usize];
+        let own = match self.plan.areas {
+            [area] if self.rank.is_some() => topology.estimate(node, area.min, self.after_teleport),
+            areas => areas
+                .iter()
+                .map(|area| topology.estimate(node, position.clamp(area.min, area.max), 0))
+                .min()
+                .unwrap_or(0),
+        };
+        self.plan.estimate(node.into(), own)
+    }
+}

@@ -1,0 +1,297 @@
+//! The graph, and what can be read from it.
+
+use alloc::sync::Arc;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::fmt;
+
+use glam::Vec3;
+
+use super::ids::{EdgeId, NodeId};
+use super::links::EdgeState;
+use super::topology::Topology;
+use crate::store::ledger::{FAN_OUT, Ledger};
+use crate::store::mix::{bits, mix_all};
+use crate::store::paged::Paged;
+use crate::store::regions::{Labelled, Regions, UNLABELLED};
+use crate::{Cost, Revision, Tags};
+
+/// Nodes in space and the edges between them. Make one with [`NavGraph::builder`].
+///
+/// It holds at most 2²⁶ nodes and 2²⁸ edges. Edits open, close and re-cost them, but add none: build
+/// every door and bridge in, closed if need be. Clones share memory until they are edited.
+#[derive(Clone)]
+pub struct NavGraph {
+    pub(super) state: State,
+    pub(super) regions: Regions,
+    pub(super) ledger: Ledger,
+}
+
+#[derive(Clone)]
+pub(super) struct State {
+    pub topology: Arc<Topology>,
+    pub closed_nodes: Paged<bool>,
+    pub node_costs: Paged<f32>,
+    pub tolls: Arc<Tolls>,
+    pub labels: Paged<u32>,
+}
+
+#[derive(Clone)]
+pub(super) struct Tolls {
+    pub edges: Vec<EdgeState>,
+    /// For each outgoing link and each run, as follows from the edges and nodes.
+    pub links: Vec<Toll>,
+    pub runs: Vec<Toll>,
+}
+
+/// What taking a link, or several in a row, comes to.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Toll {
+    pub cost: Cost,
+    pub tags: Tags,
+    pub closed: bool,
+    pub teleport: bool,
+}
+
+impl Toll {
+    #[inline(always)]
+    pub fn admits(&self, avoid: Tags) -> bool {
+        !(self.closed | self.tags.intersects(avoid))
+    }
+}
+
+impl NavGraph {
+    /// How many nodes it has, open or closed.
+    pub fn node_count(&self) -> usize {
+        self.state.topology.positions.len()
+    }
+
+    /// How many edges it has, open or closed. A two-way edge counts once.
+    pub fn edge_count(&self) -> usize {
+        self.state.topology.edges.len()
+    }
+
+    /// Where a node is, in metres. NaN for a node that the graph does not have.
+    #[inline]
+    pub fn position(&self, node: NodeId) -> Vec3 {
+        self.state
+            .topology
+            .positions
+            .get(node.index())
+            .copied()
+            .unwrap_or(Vec3::NAN)
+    }
+
+    /// Whether a node exists and is open.
+    #[inline]
+    pub fn is_open(&self, node: NodeId) -> bool {
+        node.index() < self.node_count() && self.state.is_open(node.0)
+    }
+
+    /// Whether an edge exists and is open. Its nodes may still be closed.
+    pub fn is_edge_open(&self, edge: EdgeId) -> bool {
+        self.state
+            .tolls
+            .edges
+            .get(edge.index())
+            .is_some_and(|state| state.open)
+    }
+
+    /// The first edge, open or closed, that leads from one node to a different one.
+    pub fn edge_between(&self, from: NodeId, to: NodeId) -> Option<EdgeId> {
+        let links =
+            (from.index() < self.node_count()).then(|| self.state.topology.outgoing.of(from.0))?;
+        links
+            .iter()
+            .find(|link| link.node == to.0)
+            .map(|link| EdgeId(link.id))
+    }
+
+    /// The open node nearest to `point` within `range` metres, the lowest id on a tie.
+    pub fn nearest(&self, point: impl Into<Vec3>, range: f32) -> Option<NodeId> {
+        let (point, topology) = (point.into(), &self.state.topology);
+        if !(point.is_finite() && range >= 0.0) {
+            return None;
+        }
+        topology
+            .tree
+            .nearest(&topology.positions, point, range, |node| {
+                self.state.is_open(node)
+            })
+            .map(NodeId)
+    }
+
+    /// Changes with each edit.
+    #[inline]
+    pub fn revision(&self) -> Revision {
+        Revision(self.ledger.fingerprint())
+    }
+
+    /// From parts that have been checked.
+    pub(super) fn of(
+        topology: Topology,
+        edges: Vec<EdgeState>,
+        closed_nodes: Paged<bool>,
+        node_costs: Paged<f32>,
+    ) -> Self {
+        let nodes = topology.positions.len() as u32;
+        let mut ledger = Ledger::new(topology.hash(), nodes as usize);
+        let tolls = Tolls {
+            edges,
+            links: vec![],
+            runs: vec![],
+        };
+        let mut state = State {
+            topology: Arc::new(topology),
+            closed_nodes,
+            node_costs,
+            tolls: Arc::new(tolls),
+            labels: Paged::new(UNLABELLED),
+        };
+
+        let mut links = Vec::with_capacity(state.topology.outgoing.all.len());
+        for node in 0..nodes {
+            ledger.replace(node as usize / FAN_OUT, 0, state.node_term(node));
+            for link in state.topology.outgoing.range(node) {
+                links.push(state.link_toll(link));
+                ledger.replace(node as usize / FAN_OUT, 0, link_term(link, &links[link]));
+            }
+        }
+        (0..state.topology.edges.len())
+            .for_each(|edge| ledger.replace(0, 0, state.edge_term(edge)));
+        Arc::make_mut(&mut state.tolls).links = links;
+        let runs = state
+            .topology
+            .runs
+            .all
+            .iter()
+            .map(|run| state.toll_along(run.places()))
+            .collect();
+        Arc::make_mut(&mut state.tolls).runs = runs;
+
+        let mut regions = Regions::new();
+        regions.label(&mut state, 0..nodes);
+        regions.shrink();
+        Self {
+            state,
+            regions,
+            ledger,
+        }
+    }
+}
+
+impl State {
+    /// Works a link's toll out from its edge and nodes.
+    pub fn link_toll(&self, link: usize) -> Toll {
+        let id = self.topology.outgoing.all[link].id as usize;
+        let (edge, state) = (&self.topology.edges[id], &self.tolls.edges[id]);
+        let factor = [edge.from, edge.to].map(|node| f64::from(self.node_costs.get(node as usize)));
+        Toll {
+            cost: edge.cost(
+                &self.topology.positions,
+                state,
+                (factor[0] + factor[1]) / 2.0,
+            ),
+            tags: state.tags,
+            closed: !(state.open && self.is_open(edge.from) && self.is_open(edge.to)),
+            teleport: edge.teleport,
+        }
+    }
+
+    /// The sum of the tolls of the links at these places of the runs.
+    #[inline]
+    pub fn toll_along(&self, places: core::ops::Range<usize>) -> Toll {
+        let tolls = self.topology.runs.links[places]
+            .iter()
+            .map(|&link| &self.tolls.links[link as usize]);
+        tolls.fold(Toll::default(), |sum, toll| Toll {
+            cost: sum.cost + toll.cost,
+            tags: sum.tags | toll.tags,
+            closed: sum.closed | toll.closed,
+            teleport: sum.teleport | toll.teleport,
+        })
+    }
+
+    pub fn node_term(&self, node: u32) -> u64 {
+        mix_all([
+            u64::from(node) << 1 | u64::from(self.is_open(node)),
+            bits(self.node_costs.get(node as usize)),
+        ])
+    }
+
+    /// Makes an edit count for the revision even while no link shows it.
+    pub fn edge_term(&self, edge: usize) -> u64 {
+        let state = &self.tolls.edges[edge];
+        mix_all([!(edge as u64), u64::from(state.open)])
+    }
+}
+
+pub(super) fn link_term(link: usize, toll: &Toll) -> u64 {
+    mix_all([
+        link as u64,
+        toll.cost.0,
+        u64::from(toll.tags.bits()) << 1 | u64::from(toll.closed),
+    ])
+}
+
+impl Labelled for State {
+    #[inline]
+    fn is_open(&self, key: u32) -> bool {
+        !self.closed_nodes.get(key as usize)
+    }
+
+    #[inline]
+    fn label(&self, key: u32) -> u32 {
+        self.labels.get(key as usize)
+    }
+
+    fn set_label(&mut self, key: u32, label: u32) {
+        self.labels.set(key as usize, label);
+    }
+
+    fn neighbours(&self, key: u32, out: &mut Vec<u32>) {
+        let Topology {
+            outgoing, incoming, ..
+        } = &*self.topology;
+        let leaving = outgoing
+            .range(key)
+            .map(|link| (link, outgoing.all[link].node));
+        let arriving = incoming
+            .of(key)
+            .iter()
+            .map(|link| (link.id as usize, link.node));
+        out.extend(
+            leaving
+                .chain(arriving)
+                .filter(|&(link, _)| !self.tolls.links[link].closed)
+                .map(|(_, node)| node),
+        );
+    }
+}
+
+impl PartialEq for NavGraph {
+    fn eq(&self, other: &Self) -> bool {
+        let (a, b) = (&self.state, &other.state);
+        a.topology.positions == b.topology.positions
+            && a.topology.edges == b.topology.edges
+            && a.closed_nodes == b.closed_nodes
+            && a.node_costs == b.node_costs
+            && a.tolls.edges.iter().map(|edge| edge.open).eq(b
+                .tolls
+                .edges
+                .iter()
+                .map(|edge| edge.open))
+            && a.tolls.links == b.tolls.links
+            && a.tolls.runs == b.tolls.runs
+    }
+}
+
+impl fmt::Debug for NavGraph {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("NavGraph")
+            .field("nodes", &self.node_count())
+            .field("edges", &self.edge_count())
+            .field("revision", &self.revision())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,92 @@
+//! Finds the parts of a graph that hang from the rest by a single node, such as cul-de-sacs.
+//!
+//! A route that enters one must leave it through the same node, so a search stays out unless the
+//! goal is inside. Edits only close what is here, so they cannot spoil this.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::links::Links;
+
+/// The goals that a link may lead to: those whose depth-first rank is in this range.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    first: u32,
+    count: u32,
+}
+
+impl Span {
+    pub const ALL: Self = Self {
+        first: 0,
+        count: u32::MAX,
+    };
+
+    #[inline(always)]
+    pub fn holds(self, rank: u32) -> bool {
+        rank.wrapping_sub(self.first) < self.count
+    }
+}
+
+/// Each node's rank, and each outgoing link's span (Hopcroft and Tarjan's cut vertices).
+pub(super) fn find(outgoing: &Links, incoming: &Links) -> (Vec<u32>, Vec<Span>) {
+    const UNSEEN: u32 = u32::MAX;
+    let nodes = outgoing.node_count();
+    let neighbours = |node| {
+        outgoing
+            .of(node)
+            .iter()
+            .chain(incoming.of(node))
+            .map(|link| link.node)
+    };
+    let mut ranks = vec![UNSEEN; nodes];
+    // For each node that heads a pocket: its parent and the pocket.
+    let mut pockets = vec![None; nodes];
+    let (mut next_rank, mut stack) = (0, Vec::new());
+    for root in 0..nodes as u32 {
+        let mut entered = (ranks[root as usize] == UNSEEN).then_some(root);
+        loop {
+            if let Some(node) = entered.take() {
+                ranks[node as usize] = next_rank;
+                stack.push((node, next_rank, neighbours(node)));
+                next_rank += 1;
+            }
+            let Some((node, lowest, rest)) = stack.last_mut() else {
+                break;
+            };
+            match rest.next() {
+                Some(other) if ranks[other as usize] == UNSEEN => entered = Some(other),
+                Some(other) => *lowest = ranks[other as usize].min(*lowest),
+                None => {
+                    let (node, lowest) = (*node as usize, *lowest);
+                    stack.pop();
+                    if let Some((parent, parent_lowest, _)) = stack.last_mut() {
+                        *parent_lowest = lowest.min(*parent_lowest);
+                        if lowest >= ranks[*parent as usize] {
+                            pockets[node] = Some((
+                                *parent,
+                                Span {
+                                    first: ranks[node],
+                                    count: next_rank - ranks[node],
+                                },
+                            ));
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    let span = |from: u32, to: u32| match (pockets[to as usize], pockets[from as usize]) {
+        (Some((parent, pocket)), _) if parent == from => pocket,
+        _ => Span::ALL,
+    };
+    let spans = (0..nodes as u32)
+        .flat_map(|from| {
+            outgoing
+                .of(from)
+                .iter()
+                .map(move |link| span(from, link.node))
+        })
+        .collect();
+    (ranks, spans)
+}

@@ -1,0 +1,136 @@
+//! Joins the links along each stretch without a junction into one run.
+//!
+//! Most nodes of a road network only shape a bend. A search that hops from junction to junction
+//! passes them in one step.
+
+use alloc::vec;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::links::Links;
+use super::pockets::Span;
+
+/// The most links in a run, which bounds the work of an edit.
+const MAX_RUN: usize = 255;
+
+pub(super) struct Runs {
+    /// Each node's first run. Only junctions have any.
+    first: Vec<u32>,
+    pub all: Vec<Run>,
+    /// The outgoing links, run after run.
+    pub links: Vec<u32>,
+    /// The node that each of those leads to.
+    pub nodes: Vec<u32>,
+    /// For each outgoing link: its run, and its place in `links`.
+    pub of_link: Vec<(u32, u32)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub to: u32,
+    pub span: Span,
+    start: u32,
+    end: u32,
+}
+
+impl Run {
+    /// Its part of [`Runs::links`].
+    #[inline(always)]
+    pub fn places(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+impl Runs {
+    pub fn new(
+        outgoing: &Links,
+        incoming: &Links,
+        spans: &[Span],
+        is_teleport: impl Fn(u32) -> bool,
+    ) -> Self {
+        let nodes = outgoing.node_count() as u32;
+        let is_junction = junctions(outgoing, incoming, is_teleport);
+        let of_link = vec![(0, 0); outgoing.all.len()];
+        let mut runs = Self {
+            first: Vec::new(),
+            all: Vec::new(),
+            links: Vec::new(),
+            nodes: Vec::new(),
+            of_link,
+        };
+        for from in 0..nodes {
+            runs.first.push(runs.all.len() as u32);
+            for first in outgoing.range(from).filter(|_| is_junction[from as usize]) {
+                let start = runs.links.len() as u32;
+                let (mut behind, mut link) = (from, first);
+                let to = loop {
+                    let node = outgoing.all[link].node;
+                    runs.of_link[link] = (runs.all.len() as u32, runs.links.len() as u32);
+                    runs.links.push(link as u32);
+                    runs.nodes.push(node);
+                    if is_junction[node as usize] {
+                        break node;
+                    }
+                    link = outgoing.range(node).start;
+                    link += usize::from(outgoing.all[link].node == behind);
+                    behind = node;
+                };
+                runs.all.push(Run {
+                    to,
+                    span: spans[first],
+                    start,
+                    end: runs.links.len() as u32,
+                });
+            }
+        }
+        runs.first.push(runs.all.len() as u32);
+        runs
+    }
+
+    #[inline(always)]
+    pub fn range(&self, node: u32) -> Range<usize> {
+        self.first[node as usize] as usize..self.first[node as usize + 1] as usize
+    }
+}
+
+/// Every node is a junction but those that a single one-way or two-way road passes through.
+fn junctions(outgoing: &Links, incoming: &Links, is_teleport: impl Fn(u32) -> bool) -> Vec<bool> {
+    let sides = |node: u32| {
+        let walked = outgoing.of(node).iter().all(|link| !is_teleport(link.id))
+            && incoming
+                .of(node)
+                .iter()
+                .all(|link| !is_teleport(outgoing.all[link.id as usize].id));
+        let sides = match (outgoing.of(node), incoming.of(node)) {
+            ([to], [from]) => [to.node, from.node],
+            ([a, b], [c, d])
+                if [a.node, b.node] == [c.node, d.node] || [a.node, b.node] == [d.node, c.node] =>
+            {
+                [a.node, b.node]
+            }
+            _ => return None,
+        };
+        (walked && sides[0] != sides[1]).then_some(sides)
+    };
+    let nodes = outgoing.node_count() as u32;
+    let mut is_junction: Vec<bool> = (0..nodes).map(|node| sides(node).is_none()).collect();
+
+    // Long stretches and rings get junctions of their own.
+    let mut seen = is_junction.clone();
+    for start in 0..nodes {
+        let Some(ends) = sides(start).filter(|_| !seen[start as usize]) else {
+            continue;
+        };
+        seen[start as usize] = true;
+        for end in ends {
+            let (mut behind, mut node, mut length) = (start, end, 1);
+            while let Some([a, b]) = sides(node).filter(|_| !seen[node as usize]) {
+                seen[node as usize] = true;
+                is_junction[node as usize] = length % (MAX_RUN / 2) == 0;
+                (behind, node, length) = (node, if a == behind { b } else { a }, length + 1);
+            }
+            is_junction[start as usize] |= node == start;
+        }
+    }
+    is_junction
+}

@@ -1,0 +1,139 @@
+//! The graph as a search space.
+
+use glam::Vec3;
+
+use super::explore::Explorer;
+use super::ids::NodeId;
+use super::nav_graph::NavGraph;
+use crate::engine::frontier::{Frontier, Limit, Stop};
+use crate::engine::plan::Plan;
+use crate::engine::records::Trail;
+use crate::space::{BuiltIn, Sealed, steps_are_open};
+use crate::store::ledger::{FAN_OUT, Ledger};
+use crate::store::regions::Labelled;
+use crate::{Cost, FiniteSpace, Revision, Route, SearchSpace, Step};
+
+impl NavGraph {
+    /// Whether every step of `route` can still be taken by whoever it was found for. Costs may have
+    /// changed. An empty route is not open.
+    pub fn is_route_open(&self, route: &Route<NodeId>) -> bool {
+        steps_are_open(self, route)
+    }
+
+    /// The step along an outgoing link, if that is open, as leading to `node`.
+    #[inline]
+    fn step(&self, link: usize, node: u32) -> Option<Step<NodeId>> {
+        let toll = &self.state.tolls.links[link];
+        (!toll.closed).then_some(Step {
+            to: NodeId(node),
+            cost: toll.cost,
+            tags: toll.tags,
+            teleport: toll.teleport,
+        })
+    }
+
+    fn open_nodes(&self, indices: core::ops::Range<usize>) -> impl Iterator<Item = NodeId> {
+        indices
+            .map(|index| NodeId(index as u32))
+            .filter(|&node| self.is_open(node))
+    }
+}
+
+impl SearchSpace for NavGraph {
+    type Node = NodeId;
+
+    #[inline]
+    fn key(&self, node: NodeId) -> Option<u64> {
+        self.is_open(node).then_some(node.0.into())
+    }
+
+    #[inline]
+    fn node(&self, key: u64) -> NodeId {
+        NodeId(key as u32)
+    }
+
+    #[inline]
+    fn position(&self, node: NodeId) -> Vec3 {
+        Self::position(self, node)
+    }
+
+    fn steps(&self, from: NodeId, visit: impl FnMut(Step<NodeId>)) {
+        let outgoing = &self.state.topology.outgoing;
+        if self.is_open(from) {
+            outgoing
+                .range(from.0)
+                .filter_map(|link| self.step(link, outgoing.all[link].node))
+                .for_each(visit);
+        }
+    }
+
+    fn estimate(&self, from: NodeId, to: NodeId) -> Cost {
+        let topology = &self.state.topology;
+        if from.max(to).index() >= self.node_count() {
+            return Cost::ZERO;
+        }
+        Cost(topology.estimate(from.0, self.position(to), topology.teleport_bound(to.0)))
+    }
+
+    #[inline]
+    fn may_reach(&self, from: NodeId, to: NodeId) -> bool {
+        self.is_open(from) && self.state.label(from.0) == self.state.label(to.0)
+    }
+
+    #[inline]
+    fn key_bound(&self) -> Option<u64> {
+        Some(self.node_count() as u64)
+    }
+
+    fn revision(&self) -> Revision {
+        Self::revision(self)
+    }
+
+    #[inline]
+    fn built_in(&self, _: Sealed) -> Option<&dyn BuiltIn<NodeId>> {
+        Some(self)
+    }
+}
+
+impl FiniteSpace for NavGraph {
+    fn nodes(&self, visit: impl FnMut(NodeId)) {
+        self.open_nodes(0..self.node_count()).for_each(visit);
+    }
+
+    fn steps_into(&self, node: NodeId, visit: impl FnMut(Step<NodeId>)) {
+        if self.is_open(node) {
+            let links = self.state.topology.incoming.of(node.0).iter();
+            links
+                .filter_map(|link| self.step(link.id as usize, link.node))
+                .for_each(visit);
+        }
+    }
+}
+
+impl BuiltIn<NodeId> for NavGraph {
+    #[inline]
+    fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    fn nodes_in_block(&self, block: usize, visit: &mut dyn FnMut(NodeId)) {
+        self.open_nodes(block * FAN_OUT..(block + 1) * FAN_OUT)
+            .for_each(visit);
+    }
+
+    fn nodes_near(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(NodeId)) {
+        self.state.topology.tree.near(center, radius, |node| {
+            if self.state.is_open(node) {
+                visit(NodeId(node));
+            }
+        });
+    }
+
+    fn explore(&self, frontier: &mut Frontier, plan: &Plan<'_>, limit: Limit<'_>) -> Stop {
+        Explorer::new(&self.state, plan).explore(frontier, limit)
+    }
+
+    fn write(&self, trail: Trail<'_>, plan: &Plan<'_>, route: &mut Route<NodeId>) {
+        Explorer::new(&self.state, plan).write(trail, route);
+    }
+}

@@ -1,0 +1,208 @@
+//! The grid, how it is made, and what can be read from it.
+
+use alloc::sync::Arc;
+use core::fmt;
+
+use glam::{IVec2, UVec2, Vec3, Vec3Swizzles};
+
+use super::cells::Cells;
+use super::obstacle::Obstacles;
+use super::rules::Diagonals;
+use crate::lattice::layout::Layout;
+use crate::store::ledger::{FAN_OUT, Ledger};
+use crate::store::mix::{bits, mix};
+use crate::store::paged::Paged;
+use crate::store::regions::Regions;
+use crate::{NavError, Revision, Tags};
+
+/// A flat grid of cells that are blocked or have a cost of 1 or more. Its nodes are `IVec2`.
+///
+/// Cell `[x, y]` is walked at `origin + (x + 0.5, 0, y + 0.5) * cell_size`. A step costs its length
+/// in metres times the mean cost of its two cells. While every cell costs 1, searches use jump
+/// points. Each side has at most 32,768 cells, and the whole at most 8,192².
+///
+/// Two grids are equal if a search cannot tell them apart, whether cells were closed or stamped.
+/// Clones share memory until they are edited.
+#[derive(Clone)]
+pub struct NavGrid {
+    pub(super) cells: Cells,
+    pub(super) costs: Paged<f32>,
+    pub(super) tags: Paged<Tags>,
+    /// How many cells cost more than 1.
+    pub(super) dear_cells: u32,
+    /// How many cells have each tag.
+    pub(super) tagged_cells: [u32; 32],
+    /// Twice the number of obstacles on a cell, plus 1 if it is closed under them.
+    pub(super) cover: Paged<u32>,
+    pub(super) obstacles: Arc<Obstacles>,
+    pub(super) regions: Regions,
+    pub(super) ledger: Ledger,
+}
+
+impl NavGrid {
+    /// A grid of `[columns, rows]` open cells, with origin 0 and cell size 1.
+    ///
+    /// # Errors
+    /// If it would have no cells or too many.
+    pub fn new(size: impl Into<UVec2>) -> Result<Self, NavError> {
+        Self::from_fn(size, |_, _| true)
+    }
+
+    /// The same, open where `is_open(x, y)` is true. It is called row by row.
+    ///
+    /// # Errors
+    /// If it would have no cells or too many.
+    pub fn from_fn(
+        size: impl Into<UVec2>,
+        mut is_open: impl FnMut(u32, u32) -> bool,
+    ) -> Result<Self, NavError> {
+        let layout = Layout::new(size.into(), Vec3::ZERO, 1.0)?;
+        Ok(Self::of(Cells::new(layout, Diagonals::default(), |cell| {
+            is_open(cell.x as u32, cell.y as u32)
+        })))
+    }
+
+    /// The columns and rows.
+    pub fn size(&self) -> UVec2 {
+        self.cells.layout.size
+    }
+
+    /// The low corner of cell `[0, 0]`, in metres.
+    pub fn origin(&self) -> Vec3 {
+        self.cells.layout.origin
+    }
+
+    /// The side of a cell, in metres.
+    pub fn cell_size(&self) -> f32 {
+        self.cells.layout.cell_size
+    }
+
+    /// When a step may go to a corner neighbour.
+    pub fn diagonals(&self) -> Diagonals {
+        self.cells.diagonals
+    }
+
+    /// Whether a cell is on the grid, open, and under no obstacle.
+    #[inline]
+    pub fn is_open(&self, cell: impl Into<IVec2>) -> bool {
+        self.cells.is_open_at(cell.into())
+    }
+
+    /// How many times dearer than plain ground a cell is, or `None` off the grid.
+    pub fn cost(&self, cell: impl Into<IVec2>) -> Option<f32> {
+        self.index(cell.into()).map(|index| self.costs.get(index))
+    }
+
+    /// A cell's tags, or `None` off the grid.
+    pub fn tags(&self, cell: impl Into<IVec2>) -> Option<Tags> {
+        self.index(cell.into()).map(|index| self.tags.get(index))
+    }
+
+    /// Where a cell is walked, in metres. It need not be on the grid.
+    #[inline]
+    pub fn position(&self, cell: impl Into<IVec2>) -> Vec3 {
+        let center = self.cells.layout.center(cell.into());
+        Vec3::new(center.x, self.origin().y, center.y)
+    }
+
+    /// The cell under or over a point, or `None` off the grid.
+    pub fn cell_at(&self, point: impl Into<Vec3>) -> Option<IVec2> {
+        let layout = &self.cells.layout;
+        Some(layout.cell_near(point.into().xz())).filter(|&cell| layout.contains(cell))
+    }
+
+    /// Changes with each edit that a search could notice.
+    #[inline]
+    pub fn revision(&self) -> Revision {
+        Revision(self.ledger.fingerprint())
+    }
+
+    /// A grid of these cells, with no costs, tags or obstacles.
+    pub(super) fn of(mut cells: Cells) -> Self {
+        let layout = cells.layout;
+        let mut regions = Regions::new();
+        regions.label(&mut cells, 0..layout.cell_count());
+        regions.shrink();
+        let mut grid = Self {
+            ledger: Ledger::new(shape(&cells), layout.cell_count() as usize),
+            cells,
+            costs: Paged::new(1.0),
+            tags: Paged::new(Tags::NONE),
+            dear_cells: 0,
+            tagged_cells: [0; 32],
+            cover: Paged::new(0),
+            obstacles: Arc::default(),
+            regions,
+        };
+        layout.all().cells().for_each(|cell| {
+            if !grid.cells.bitmaps.is_open(cell) {
+                grid.book(cell, 0);
+            }
+        });
+        grid
+    }
+
+    /// Whether a cell on the grid would be open without its obstacles.
+    pub(super) fn is_open_beneath(&self, cell: IVec2) -> bool {
+        match self.cover.get(self.cells.layout.key(cell) as usize) {
+            0 => self.cells.bitmaps.is_open(cell),
+            cover => cover % 2 == 0,
+        }
+    }
+
+    /// A cell's term in the ledger. It is 0 for plain open ground.
+    pub(super) fn term(&self, cell: IVec2) -> u64 {
+        let key = self.cells.layout.key(cell);
+        let (open, cost, tags) = (
+            self.cells.bitmaps.is_open(cell),
+            self.costs.get(key as usize),
+            self.tags.get(key as usize),
+        );
+        if open && cost == 1.0 && tags == Tags::NONE {
+            return 0;
+        }
+        mix(mix(u64::from(key) << 1 | u64::from(open))
+            ^ (bits(cost) << 32 | u64::from(tags.bits())))
+    }
+
+    /// Enters a cell's present state in place of the term `old`, in every block whose steps it affects.
+    pub(super) fn book(&mut self, cell: IVec2, old: u64) {
+        let (new, layout) = (self.term(cell), &self.cells.layout);
+        let (min, max) = (
+            (cell - 1).max(IVec2::ZERO),
+            (cell + 1).min(layout.all().max),
+        );
+        for y in min.y..=max.y {
+            let [first, last] =
+                [min.x, max.x].map(|x| layout.key(IVec2::new(x, y)) as usize / FAN_OUT);
+            (first..=last).for_each(|block| self.ledger.replace(block, old, new));
+        }
+    }
+
+    fn index(&self, cell: IVec2) -> Option<usize> {
+        let layout = &self.cells.layout;
+        layout.contains(cell).then(|| layout.key(cell) as usize)
+    }
+}
+
+pub(super) fn shape(cells: &Cells) -> u64 {
+    mix(cells.layout.hash() ^ cells.diagonals as u64)
+}
+
+impl PartialEq for NavGrid {
+    fn eq(&self, other: &Self) -> bool {
+        self.cells == other.cells && self.costs == other.costs && self.tags == other.tags
+    }
+}
+
+impl fmt::Debug for NavGrid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("NavGrid")
+            .field("size", &self.size())
+            .field("origin", &self.origin())
+            .field("cell_size", &self.cell_size())
+            .field("diagonals", &self.diagonals())
+            .field("revision", &self.revision())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,159 @@
+//! Chooses landmarks and fills their table.
+//!
+//! No route leaves its region, so each region gets landmarks of its own and all share the same
+//! columns. Each new landmark is the node farthest from those so far.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::adjacency::{Adjacency, Network};
+use super::distances::{UNREACHED, from_sources};
+use crate::engine::guide::{FAR, Table};
+
+const NONE: u32 = u32::MAX;
+
+pub(super) fn table(network: Network, count: usize) -> Table {
+    let Network {
+        index,
+        shift,
+        forward,
+        backward,
+    } = network;
+    let (core_of, mut sources) = cores(&forward, backward.as_ref());
+    let mut columns = Vec::new();
+    let mut spread = vec![u32::MAX; forward.len()];
+    // Round 0 only finds the rim of each region.
+    for round in 0..=count {
+        let (from, to) = both(
+            || from_sources(&forward, &sources),
+            || {
+                backward
+                    .as_ref()
+                    .map(|backward| from_sources(backward, &sources))
+            },
+        );
+        for (slot, spread) in spread.iter_mut().enumerate() {
+            let trip = from[slot].saturating_add(to.as_ref().map_or(0, |to| to[slot]));
+            *spread = if round <= 1 { trip } else { trip.min(*spread) };
+        }
+        for (slot, &core) in core_of
+            .iter()
+            .enumerate()
+            .filter(|&(_, &core)| core != NONE)
+        {
+            let source = &mut sources[core as usize];
+            if spread[slot] != UNREACHED && spread[slot] > spread[*source as usize] {
+                *source = slot as u32;
+            }
+        }
+        if round > 0 {
+            columns.push((from, false));
+            columns.extend(to.map(|to| (to, true)));
+        }
+    }
+
+    let mut table = Table::zeroed(index, columns.len(), shift, backward.is_none());
+    drop((forward, backward));
+    for (slot, row) in table
+        .values_mut()
+        .chunks_mut(columns.len().max(1))
+        .enumerate()
+    {
+        for (value, (column, towards)) in row.iter_mut().zip(&columns) {
+            // A distance towards a landmark falls along a step, where the table's columns rise.
+            *value = if *towards {
+                FAR - column[slot].min(FAR)
+            } else {
+                column[slot].min(FAR)
+            };
+        }
+    }
+    table
+}
+
+/// The core of a region is its largest part in which every node can reach every other; a landmark
+/// outside it would tell little. Returns each slot's core, if it is in one, and a slot of each core.
+fn cores(forward: &Adjacency, backward: Option<&Adjacency>) -> (Vec<u32>, Vec<u32>) {
+    let linked = || (0..forward.len() as u32).filter(|&slot| !forward.of(slot).is_empty());
+    let Some(backward) = backward else {
+        return parts(&[forward], linked());
+    };
+
+    // Kosaraju's algorithm.
+    let (region_of, mut seeds) = parts(&[forward, backward], linked());
+    let (part_of, part_seeds) = parts(
+        &[backward],
+        finishing_order(forward, linked()).into_iter().rev(),
+    );
+    let mut sizes = vec![0u32; part_seeds.len()];
+    part_of
+        .iter()
+        .filter(|&&part| part != NONE)
+        .for_each(|&part| sizes[part as usize] += 1);
+    for (&size, &seed) in sizes.iter().zip(&part_seeds) {
+        let best = &mut seeds[region_of[seed as usize] as usize];
+        if size > sizes[part_of[*best as usize] as usize] {
+            *best = seed;
+        }
+    }
+    let in_core = |(&region, &part): (&u32, &u32)| {
+        if region != NONE && part == part_of[seeds[region as usize] as usize] {
+            region
+        } else {
+            NONE
+        }
+    };
+    (region_of.iter().zip(&part_of).map(in_core).collect(), seeds)
+}
+
+/// Floods from each of `starts` not yet reached. Returns each slot's flood, and each flood's start.
+fn parts(directions: &[&Adjacency], starts: impl Iterator<Item = u32>) -> (Vec<u32>, Vec<u32>) {
+    let mut part_of = vec![NONE; directions[0].len()];
+    let (mut seeds, mut stack) = (Vec::new(), Vec::new());
+    for start in starts {
+        if part_of[start as usize] != NONE {
+            continue;
+        }
+        let part = seeds.len() as u32;
+        seeds.push(start);
+        part_of[start as usize] = part;
+        stack.push(start);
+        while let Some(slot) = stack.pop() {
+            for link in directions.iter().flat_map(|links| links.of(slot)) {
+                if part_of[link.to as usize] == NONE {
+                    part_of[link.to as usize] = part;
+                    stack.push(link.to);
+                }
+            }
+        }
+    }
+    (part_of, seeds)
+}
+
+/// The order in which a depth-first search leaves the nodes.
+fn finishing_order(links: &Adjacency, starts: impl Iterator<Item = u32>) -> Vec<u32> {
+    let mut seen = vec![false; links.len()];
+    let (mut order, mut stack) = (Vec::new(), Vec::new());
+    for start in starts {
+        if !core::mem::replace(&mut seen[start as usize], true) {
+            stack.push((start, links.of(start).iter()));
+        }
+        while let Some((slot, rest)) = stack.last_mut() {
+            match rest.find(|link| !core::mem::replace(&mut seen[link.to as usize], true)) {
+                Some(link) => stack.push((link.to, links.of(link.to).iter())),
+                None => {
+                    order.push(*slot);
+                    stack.pop();
+                }
+            }
+        }
+    }
+    order
+}
+
+fn both<A: Send, B: Send>(a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    #[cfg(feature = "parallel")]
+    return rayon::join(a, b);
+    #[cfg(not(feature = "parallel"))]
+    (a(), b())
+}

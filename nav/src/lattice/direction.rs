@@ -1,0 +1,41 @@
+//! The eight directions, numbered from +X towards +Z. The odd ones are diagonal.
+
+use glam::IVec2;
+
+pub(crate) const OFFSETS: [IVec2; 8] = [
+    IVec2::new(1, 0),
+    IVec2::new(1, 1),
+    IVec2::new(0, 1),
+    IVec2::new(-1, 1),
+    IVec2::new(-1, 0),
+    IVec2::new(-1, -1),
+    IVec2::new(0, -1),
+    IVec2::new(1, -1),
+];
+
+/// The direction `eighths` of a turn further on. Turning by 7 is turning back by 1.
+#[inline(always)]
+pub(crate) const fn turn(direction: usize, eighths: usize) -> usize {
+    (direction + eighths) % 8
+}
+
+#[inline(always)]
+pub(crate) const fn is_diagonal(direction: usize) -> bool {
+    direction % 2 == 1
+}
+
+/// The direction of a step to a neighbouring cell.
+#[inline]
+pub(crate) fn of_offset(offset: IVec2) -> Option<usize> {
+    OFFSETS.iter().position(|&known| known == offset)
+}
+
+/// The directions whose bits are set, in rising order.
+#[inline(always)]
+pub(crate) fn in_mask(mut mask: u8) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let direction = (mask != 0).then(|| mask.trailing_zeros() as usize % 8);
+        mask &= mask.wrapping_sub(1);
+        direction
+    })
+}

@@ -1,0 +1,66 @@
+//! Rectangles of cells.
+
+use glam::IVec2;
+
+/// The cells from `min` to `max`, both included. It is empty if `max` is below `min`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rect {
+    pub min: IVec2,
+    pub max: IVec2,
+}
+
+impl Rect {
+    /// Far enough from the ends of `i32` that growing it cannot overflow.
+    pub const EMPTY: Self = Self {
+        min: IVec2::splat(1 << 29),
+        max: IVec2::splat(-(1 << 29)),
+    };
+
+    pub fn of(cell: IVec2) -> Self {
+        Self {
+            min: cell,
+            max: cell,
+        }
+    }
+
+    #[inline(always)]
+    pub fn contains(self, cell: IVec2) -> bool {
+        (cell.x >= self.min.x)
+            & (cell.x <= self.max.x)
+            & (cell.y >= self.min.y)
+            & (cell.y <= self.max.y)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self {
+            min: self.min.max(other.min),
+            max: self.max.min(other.max),
+        }
+    }
+
+    pub fn grown(self, cells: i32) -> Self {
+        Self {
+            min: self.min - cells,
+            max: self.max + cells,
+        }
+    }
+
+    /// Row by row.
+    pub fn cells(self) -> impl Iterator<Item = IVec2> + Clone {
+        (self.min.y..self.max.y + 1)
+            .flat_map(move |y| (self.min.x..self.max.x + 1).map(move |x| IVec2::new(x, y)))
+    }
+
+    /// The place of a cell in [`Self::cells`].
+    pub fn place(self, cell: IVec2) -> usize {
+        let offset = cell - self.min;
+        (offset.y * (self.max.x - self.min.x + 1) + offset.x) as usize
+    }
+}

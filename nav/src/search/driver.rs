@@ -1,0 +1,73 @@
+//! Runs the engine on a space: by its fast path if it is built in, otherwise step by step.
+
+use crate::engine::frontier::{Frontier, Limit, Stop};
+use crate::engine::plan::Plan;
+use crate::engine::queue::{Narrow, Wide};
+use crate::engine::records::Via;
+use crate::space::{Sealed, dense_keys};
+use crate::{Cost, Route, SearchSpace};
+
+/// The way into a node by a teleport. A walk is 0.
+pub(super) const TELEPORT: Via = 1;
+
+pub(super) fn frontier_for<S: SearchSpace>(space: &S) -> Frontier {
+    match space.built_in(Sealed) {
+        Some(fast) => Frontier::new::<Narrow>(dense_keys(space), fast.sparse_nodes()),
+        None => Frontier::new::<Wide>(dense_keys(space), 0),
+    }
+}
+
+pub(super) fn add_source<S: SearchSpace>(space: &S, frontier: &mut Frontier, key: u64) {
+    match space.built_in(Sealed) {
+        Some(_) => frontier.add_source::<Narrow>(key),
+        None => frontier.add_source::<Wide>(key),
+    }
+}
+
+/// `estimate` serves a space that is not built in.
+pub(super) fn explore<S: SearchSpace>(
+    space: &S,
+    frontier: &mut Frontier,
+    plan: &Plan<'_>,
+    limit: Limit<'_>,
+    estimate: impl Fn(S::Node) -> Cost,
+) -> Stop {
+    if let Some(fast) = space.built_in(Sealed) {
+        return fast.explore(frontier, plan, limit);
+    }
+    frontier.run::<Wide>(limit, |visit, successors| {
+        space.steps(space.node(visit.key), |step| {
+            if !step.tags.intersects(plan.traveller.avoid)
+                && let Some(key) = space.key(step.to)
+            {
+                successors.offer(key, step.cost.0, Via::from(step.teleport), || {
+                    plan.estimate(key, estimate(step.to).0)
+                });
+            }
+        });
+    })
+}
+
+/// Fills an empty route with the way to `end`, which ends the search.
+pub(super) fn write<S: SearchSpace>(
+    space: &S,
+    frontier: &mut Frontier,
+    plan: &Plan<'_>,
+    end: u64,
+    route: &mut Route<S::Node>,
+) {
+    let slot = frontier.records.slot(end);
+    route.cost = Cost(frontier.records.visit(slot, end).cost);
+    route.traveller = plan.traveller;
+    let mut trail = frontier.records.trail(end);
+    if let Some(fast) = space.built_in(Sealed) {
+        return fast.write(trail, plan, route);
+    }
+    while let Some(visit) = trail.next() {
+        let node = space.node(visit.key);
+        match visit.via {
+            TELEPORT => route.teleport_to(node, space.position(node)),
+            _ => route.walk_to(node, space.position(node)),
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! The way to a goal from everywhere.
+
+use core::fmt;
+
+use super::driver::{self, TELEPORT};
+use crate::engine::frontier::{Frontier, Limit, Stop};
+use crate::engine::queue::{Entry, Narrow, Wide};
+use crate::engine::records::{SOURCE, Via};
+use crate::space::Sealed;
+use crate::store::mix::mix_all;
+use crate::{Cost, FiniteSpace, SearchSpace, Tags};
+
+/// Every node's next step and remaining cost towards the cheapest of some goals, for crowds.
+///
+/// It is a picture of the space as it was when built: build it again after an edit.
+///
+/// ```
+/// use underfoot_nav::glam::IVec2;
+/// use underfoot_nav::{FlowField, FlowOutcome, FlowQuery, NavGrid};
+///
+/// let grid = NavGrid::new([32, 32])?;
+/// let mut field = FlowField::new(&grid);
+/// assert_eq!(field.build(&grid, FlowQuery::new(&[IVec2::ZERO])), FlowOutcome::Done);
+/// let flow = field.at(&grid, [5, 0]).unwrap();
+/// assert_eq!((flow.next, flow.remaining), (Some(IVec2::new(4, 0)), 5.0));
+/// # Ok::<(), underfoot_nav::NavError>(())
+/// ```
+#[derive(Clone)]
+pub struct FlowField {
+    frontier: Frontier,
+    /// The hash of the space and query whose build ran out of budget.
+    paused: Option<u64>,
+}
+
+/// A request for a flow field towards nodes of type `N`.
+#[derive(Clone, Copy, Debug)]
+pub struct FlowQuery<'a, N> {
+    goals: &'a [N],
+    max_cost: Cost,
+    budget: Option<u32>,
+    avoid: Tags,
+}
+
+/// How the build of a flow field ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[must_use = "the field is incomplete unless the outcome is done"]
+#[non_exhaustive]
+pub enum FlowOutcome {
+    /// Every node that can reach a goal within the cost limit has its step.
+    Done,
+    /// The budget ran out. The nodes nearest the goals already have their final steps, and
+    /// [`FlowField::resume`] goes on from here.
+    OutOfBudget,
+    /// Every goal is closed or does not exist. The field is empty.
+    InvalidEndpoint,
+}
+
+/// What a flow field says at one node.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Flow<N> {
+    /// Where to go, or `None` at a goal.
+    pub next: Option<N>,
+    /// The cost from here to the goal, in metres of plain walking.
+    pub remaining: f32,
+    /// Whether the step to `next` is a teleport.
+    pub teleport: bool,
+}
+
+impl<'a, N> FlowQuery<'a, N> {
+    /// A field towards the cheapest of `goals`. Those that are closed are passed over.
+    pub fn new(goals: &'a [N]) -> Self {
+        Self {
+            goals,
+            max_cost: Cost::MAX,
+            budget: None,
+            avoid: Tags::NONE,
+        }
+    }
+
+    /// Leaves out the nodes whose remaining cost is above this. A negative cost or a NaN counts as 0.
+    #[must_use]
+    pub fn with_max_cost(self, cost: f32) -> Self {
+        Self {
+            max_cost: Cost::floor(cost),
+            ..self
+        }
+    }
+
+    /// Expands at most this many nodes in one call.
+    #[must_use]
+    pub fn with_budget(self, expansions: u32) -> Self {
+        Self {
+            budget: Some(expansions),
+            ..self
+        }
+    }
+
+    /// Takes no edge, and enters no cell or floor, that has any of these tags. Calls add up.
+    #[must_use]
+    pub fn avoiding(self, tags: impl Into<Tags>) -> Self {
+        Self {
+            avoid: self.avoid | tags.into(),
+            ..self
+        }
+    }
+}
+
+impl FlowField {
+    /// An empty field with room for all of `space`, at under 20 bytes a node.
+    pub fn new<S: FiniteSpace>(space: &S) -> Self {
+        Self {
+            frontier: driver::frontier_for(space),
+            paused: None,
+        }
+    }
+
+    /// An empty field whose memory follows the nodes that it covers.
+    pub fn sparse() -> Self {
+        Self {
+            frontier: Frontier::new::<Wide>(0, 0),
+            paused: None,
+        }
+    }
+
+    /// Replaces the field. Of equally cheap steps, a node takes the one that leaves the least, then
+    /// the one to the lowest key.
+    pub fn build<S: FiniteSpace>(
+        &mut self,
+        space: &S,
+        query: FlowQuery<'_, S::Node>,
+    ) -> FlowOutcome {
+        self.frontier.clear();
+        self.frontier.expanded = 0;
+        self.paused = None;
+        let mut goals = query
+            .goals
+            .iter()
+            .filter_map(|&goal| space.key(goal))
+            .peekable();
+        if goals.peek().is_none() {
+            return FlowOutcome::InvalidEndpoint;
+        }
+        goals.for_each(|key| driver::add_source(space, &mut self.frontier, key));
+        self.proceed(space, &query)
+    }
+
+    /// Goes on with a build that ran out of budget, for one more of `query`'s budget.
+    ///
+    /// If the space has changed since, the query differs in more than its budget, or no build is
+    /// waiting, it starts afresh as [`Self::build`] does.
+    pub fn resume<S: FiniteSpace>(
+        &mut self,
+        space: &S,
+        query: FlowQuery<'_, S::Node>,
+    ) -> FlowOutcome {
+        if self.paused.take() == Some(fingerprint(space, &query)) {
+            self.proceed(space, &query)
+        } else {
+            self.build(space, query)
+        }
+    }
+
+    /// The way on from `node` in the space that the field was built for, or `None` if the field
+    /// does not cover it.
+    pub fn at<S: SearchSpace>(&self, space: &S, node: impl Into<S::Node>) -> Option<Flow<S::Node>> {
+        let (visit, next) = self.frontier.records.settled(space.key(node.into())?)?;
+        Some(Flow {
+            next: (visit.via != SOURCE).then(|| space.node(next)),
+            remaining: Cost(visit.cost).to_f32(),
+            teleport: visit.via == TELEPORT,
+        })
+    }
+
+    /// How many nodes the field covers so far.
+    pub fn expanded(&self) -> u64 {
+        self.frontier.expanded
+    }
+
+    fn proceed<S: FiniteSpace>(
+        &mut self,
+        space: &S,
+        query: &FlowQuery<'_, S::Node>,
+    ) -> FlowOutcome {
+        let stop = match space.built_in(Sealed) {
+            Some(_) => self.spread::<S, Narrow>(space, query),
+            None => self.spread::<S, Wide>(space, query),
+        };
+        if matches!(stop, Stop::Paused) {
+            self.paused = Some(fingerprint(space, query));
+            return FlowOutcome::OutOfBudget;
+        }
+        FlowOutcome::Done
+    }
+
+    fn spread<S: FiniteSpace, E: Entry>(
+        &mut self,
+        space: &S,
+        query: &FlowQuery<'_, S::Node>,
+    ) -> Stop {
+        let expanded = query.budget.map_or(u64::MAX, |budget| {
+            self.frontier.expanded + u64::from(budget)
+        });
+        self.frontier.run::<E>(
+            Limit {
+                expanded,
+                watch: None,
+            },
+            |visit, successors| {
+                space.steps_into(space.node(visit.key), |step| {
+                    if !step.tags.intersects(query.avoid)
+                        && Cost(visit.cost) + step.cost <= query.max_cost
+                        && let Some(key) = space.key(step.to)
+                    {
+                        successors.offer(key, step.cost.0, Via::from(step.teleport), || 0);
+                    }
+                });
+            },
+        )
+    }
+}
+
+impl fmt::Debug for FlowField {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FlowField")
+            .field("expanded", &self.expanded())
+            .finish_non_exhaustive()
+    }
+}
+
+/// A hash of all that a paused build depends on.
+fn fingerprint<S: SearchSpace>(space: &S, query: &FlowQuery<'_, S::Node>) -> u64 {
+    let settings = [
+        space.revision().0,
+        query.max_cost.0,
+        u64::from(query.avoid.bits()),
+    ];
+    mix_all(
+        settings
+            .into_iter()
+            .chain(query.goals.iter().filter_map(|&goal| space.key(goal))),
+    )
+}

@@ -1,0 +1,308 @@
+//! Labels that tell which nodes are joined, whatever the direction, kept current by edits.
+//!
+//! Which number a region has depends on the order of edits, so labels are only ever compared.
+
+use alloc::collections::VecDeque;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::scratch::Scratch;
+
+/// The label of a closed node, and of an open one that has not been given a region yet.
+pub(crate) const UNLABELLED: u32 = 0;
+/// Marks a label as the number of the probe that has visited the node.
+const PROBED: u32 = 1 << 31;
+const END: u32 = u32::MAX;
+
+/// Nodes that carry a label.
+pub(crate) trait Labelled {
+    fn is_open(&self, key: u32) -> bool;
+    fn label(&self, key: u32) -> u32;
+    fn set_label(&mut self, key: u32, label: u32);
+    /// Adds enough of the open nodes joined to `key`, in either direction, to connect them all.
+    fn neighbours(&self, key: u32, out: &mut Vec<u32>);
+}
+
+#[derive(Clone)]
+pub(crate) struct Regions {
+    sizes: Vec<u32>,
+    free: Vec<u32>,
+    work: Scratch<Work>,
+}
+
+#[derive(Default)]
+struct Work {
+    /// The ends of every link that came or went since the last repair.
+    touched: Vec<u64>,
+    cut: bool,
+    neighbours: Vec<u32>,
+    queue: VecDeque<u32>,
+    /// For each label, the label that absorbed it, or `UNLABELLED`.
+    absorbed_by: Vec<u32>,
+    absorbed: Vec<u32>,
+    visits: Vec<Visit>,
+    probes: Vec<Probe>,
+    active: Vec<u32>,
+}
+
+/// A visited node, in the linked queue of a probe.
+#[derive(Clone, Copy)]
+struct Visit {
+    key: u32,
+    next: u32,
+}
+
+/// A breadth-first search from one side of a cut. Probes that meet become one.
+#[derive(Clone, Copy)]
+struct Probe {
+    leader: u32,
+    head: u32,
+    tail: u32,
+    /// Its own region, once it has run out of nodes.
+    label: u32,
+}
+
+impl Regions {
+    pub fn new() -> Self {
+        Self {
+            sizes: vec![0],
+            free: Vec::new(),
+            work: Scratch::default(),
+        }
+    }
+
+    /// Gives a region to each of `keys` that is open and has none, and to all that is joined to it.
+    pub fn label(&mut self, nodes: &mut impl Labelled, keys: impl IntoIterator<Item = u32>) {
+        for key in keys {
+            if nodes.is_open(key) && nodes.label(key) == UNLABELLED {
+                let label = self.new_label();
+                self.sizes[label as usize] = self
+                    .work
+                    .0
+                    .flood(nodes, key, label, |old| old == UNLABELLED);
+            }
+        }
+    }
+
+    /// Notes that a link of `key` came, or that `key` opened.
+    pub fn joined(&mut self, key: u32) {
+        self.work.0.touched.push(u64::from(key));
+    }
+
+    /// Notes that a link of `key` went. Both ends must be noted, unless one closed.
+    pub fn cut(&mut self, key: u32) {
+        self.joined(key);
+        self.work.0.cut = true;
+    }
+
+    /// Notes that a node with this label closed.
+    pub fn retire(&mut self, label: u32) {
+        if label != UNLABELLED {
+            self.sizes[label as usize] -= 1;
+            if self.sizes[label as usize] == 0 {
+                self.free.push(label);
+            }
+        }
+    }
+
+    /// Makes the labels right again after the changes that were noted.
+    pub fn repair(&mut self, nodes: &mut impl Labelled) {
+        let mut touched = core::mem::take(&mut self.work.0.touched);
+        touched.sort_unstable();
+        touched.dedup();
+        touched.retain(|&key| nodes.is_open(key as u32));
+        self.label(nodes, touched.iter().map(|&key| key as u32));
+        self.join(nodes, &touched);
+        if core::mem::take(&mut self.work.0.cut) {
+            for key in &mut touched {
+                *key |= u64::from(nodes.label(*key as u32)) << 32;
+            }
+            touched.sort_unstable();
+            for ends in touched.chunk_by(|a, b| a >> 32 == b >> 32) {
+                self.split(nodes, ends);
+            }
+        }
+        touched.clear();
+        self.work.0.touched = touched;
+    }
+
+    /// Frees the working memory of a large edit.
+    pub fn shrink(&mut self) {
+        self.work = Scratch::default();
+    }
+
+    /// Where regions now touch, the smaller takes the label of the larger.
+    fn join(&mut self, nodes: &mut impl Labelled, touched: &[u64]) {
+        let work = &mut self.work.0;
+        work.absorbed_by.resize(self.sizes.len(), UNLABELLED);
+        for &key in touched {
+            work.list_neighbours(nodes, key as u32);
+            for &other in &work.neighbours {
+                let [a, b] =
+                    [key as u32, other].map(|key| work.survivor(nodes.label(key)) as usize);
+                if a != b {
+                    let (large, small) = if self.sizes[a] >= self.sizes[b] {
+                        (a, b)
+                    } else {
+                        (b, a)
+                    };
+                    self.sizes[large] += core::mem::take(&mut self.sizes[small]);
+                    work.absorbed_by[small] = large as u32;
+                    work.absorbed.push(small as u32);
+                }
+            }
+        }
+        if !work.absorbed.is_empty() {
+            for &key in touched {
+                let label = work.survivor(nodes.label(key as u32));
+                work.flood(nodes, key as u32, label, |old| old != label);
+            }
+        }
+        for label in work.absorbed.drain(..) {
+            work.absorbed_by[label as usize] = UNLABELLED;
+            self.free.push(label);
+        }
+    }
+
+    /// Searches from all `ends` of one region in turn, a node at a time, until one search is left.
+    /// Each that ran out before then has found a part that was cut off. The largest part is never
+    /// walked to its end.
+    fn split(&mut self, nodes: &mut impl Labelled, ends: &[u64]) {
+        let region = (ends[0] >> 32) as u32;
+        let mut work = core::mem::take(&mut self.work.0);
+        for (number, &end) in (0..).zip(ends) {
+            work.probes.push(Probe {
+                leader: number,
+                head: END,
+                tail: END,
+                label: region,
+            });
+            work.active.push(number);
+            work.visit(nodes, number, end as u32);
+        }
+        let (mut running, mut turn) = (ends.len(), 0);
+        while running > 1 {
+            turn = if turn < work.active.len() { turn } else { 0 };
+            let number = work.active[turn];
+            let probe = work.probes[number as usize];
+            if probe.leader != number {
+                work.active.swap_remove(turn);
+            } else if probe.head == END {
+                work.probes[number as usize].label = self.new_label();
+                work.active.swap_remove(turn);
+                running -= 1;
+            } else {
+                running -= work.advance(nodes, number);
+                turn += 1;
+            }
+        }
+        for visit in work.visits.drain(..) {
+            let leader = leader(&mut work.probes, nodes.label(visit.key) & !PROBED);
+            let label = work.probes[leader as usize].label;
+            nodes.set_label(visit.key, label);
+            self.sizes[region as usize] -= 1;
+            self.sizes[label as usize] += 1;
+        }
+        work.probes.clear();
+        work.active.clear();
+        self.work.0 = work;
+    }
+
+    fn new_label(&mut self) -> u32 {
+        self.free.pop().unwrap_or_else(|| {
+            self.sizes.push(0);
+            self.sizes.len() as u32 - 1
+        })
+    }
+}
+
+impl Work {
+    fn list_neighbours(&mut self, nodes: &impl Labelled, key: u32) {
+        self.neighbours.clear();
+        nodes.neighbours(key, &mut self.neighbours);
+    }
+
+    fn survivor(&self, mut label: u32) -> u32 {
+        while self.absorbed_by[label as usize] != UNLABELLED {
+            label = self.absorbed_by[label as usize];
+        }
+        label
+    }
+
+    /// Labels `start` and spreads through the labels that `replaces` accepts. Returns the count.
+    fn flood(
+        &mut self,
+        nodes: &mut impl Labelled,
+        start: u32,
+        label: u32,
+        replaces: impl Fn(u32) -> bool,
+    ) -> u32 {
+        let mut count = 0;
+        nodes.set_label(start, label);
+        self.queue.push_back(start);
+        while let Some(key) = self.queue.pop_front() {
+            count += 1;
+            self.list_neighbours(nodes, key);
+            for &other in &self.neighbours {
+                if replaces(nodes.label(other)) {
+                    nodes.set_label(other, label);
+                    self.queue.push_back(other);
+                }
+            }
+        }
+        count
+    }
+
+    fn visit(&mut self, nodes: &mut impl Labelled, number: u32, key: u32) {
+        nodes.set_label(key, PROBED | number);
+        let place = self.visits.len() as u32;
+        self.visits.push(Visit { key, next: END });
+        self.enqueue(number, place, place);
+    }
+
+    /// Appends the chain of visits from `head` to `tail` to a probe's queue.
+    fn enqueue(&mut self, number: u32, head: u32, tail: u32) {
+        let probe = &mut self.probes[number as usize];
+        if probe.head == END {
+            probe.head = head;
+        } else {
+            self.visits[probe.tail as usize].next = head;
+        }
+        probe.tail = tail;
+    }
+
+    /// Expands one node of a probe. Returns how many other probes it met.
+    fn advance(&mut self, nodes: &mut impl Labelled, number: u32) -> usize {
+        let visit = self.visits[self.probes[number as usize].head as usize];
+        self.probes[number as usize].head = visit.next;
+        self.list_neighbours(nodes, visit.key);
+        let mut met = 0;
+        for place in 0..self.neighbours.len() {
+            let key = self.neighbours[place];
+            let label = nodes.label(key);
+            if label & PROBED == 0 {
+                self.visit(nodes, number, key);
+                continue;
+            }
+            let other = leader(&mut self.probes, label & !PROBED);
+            if other != number {
+                let Probe { head, tail, .. } = self.probes[other as usize];
+                self.probes[other as usize].leader = number;
+                if head != END {
+                    self.enqueue(number, head, tail);
+                }
+                met += 1;
+            }
+        }
+        met
+    }
+}
+
+fn leader(probes: &mut [Probe], mut number: u32) -> u32 {
+    while probes[number as usize].leader != number {
+        let above = probes[probes[number as usize].leader as usize].leader;
+        probes[number as usize].leader = above;
+        number = above;
+    }
+    number
+}
