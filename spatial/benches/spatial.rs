@@ -1,7 +1,5 @@
 //! Every operation in one named scene: 10,000 colliders of mixed sizes.
 
-#![expect(missing_docs, reason = "criterion's macros make public functions")]
-
 use std::f32::consts::FRAC_PI_2;
 use std::hint::black_box;
 use std::time::Duration;

@@ -88,7 +88,7 @@ impl<E: Copy + Eq> SpatialIndex<E> {
     pub fn rebuild(&mut self, colliders: impl IntoIterator<Item = Collider<E>>) {
         self.rejected.clear();
         self.rejected.reserve(RESERVED_ERRORS);
-        if !self.take_in(colliders.into_iter()) {
+        if !self.take_in(colliders.into_iter(), MAX_COLLIDERS) {
             self.rejected.push(SpatialError::TooMany {
                 limit: MAX_COLLIDERS,
             });
@@ -100,15 +100,23 @@ impl<E: Copy + Eq> SpatialIndex<E> {
         self.builder.finish(&mut self.tree);
     }
 
-    /// Replaces `colliders`, unless there are too many.
-    fn take_in(&mut self, colliders: impl Iterator<Item = Collider<E>>) -> bool {
-        if colliders.size_hint().0 > MAX_COLLIDERS {
+    /// Replaces `colliders`, unless there are more than `limit`.
+    fn take_in(&mut self, mut colliders: impl Iterator<Item = Collider<E>>, limit: usize) -> bool {
+        let (least, most) = colliders.size_hint();
+        if least > limit {
             return false;
         }
         let undo = Undo(self);
-        undo.0.colliders.clear();
-        undo.0.colliders.extend(colliders.take(MAX_COLLIDERS + 1));
-        let fits = undo.0.colliders.len() <= MAX_COLLIDERS;
+        let list = &mut undo.0.colliders;
+        list.clear();
+        let fits = if most.is_some_and(|most| most <= limit) {
+            // By value, a slice or a range is copied in bulk.
+            list.extend(colliders.take(limit));
+            true
+        } else {
+            list.extend(colliders.by_ref().take(limit));
+            list.len() < limit || colliders.next().is_none()
+        };
         if fits {
             mem::forget(undo);
         }
@@ -212,5 +220,20 @@ impl<E: Copy + Eq> FromIterator<Collider<E>> for SpatialIndex<E> {
         let mut index = Self::new();
         index.rebuild(colliders);
         index
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_iterator_of_unknown_length_is_refused_only_past_the_limit() {
+        let row = |count: u32| (0..count).map(|id| Collider::circle(id, [-(id as f32), 0.0], 1.0));
+        let mut index: SpatialIndex<u32> = row(40).collect();
+        assert!(!index.take_in(row(1_000).filter(|collider| collider.entity() < 51), 50));
+        assert!(index.colliders.iter().copied().eq(row(40)));
+        assert!(index.take_in(row(1_000).filter(|collider| collider.entity() < 50), 50));
+        assert_eq!(index.len(), 50);
     }
 }

@@ -56,10 +56,13 @@ impl Ray {
         if gap.offset.dot(self.direction) >= 0.0 {
             return None;
         }
+        // From here on, positions are relative to the origin.
         let impact = match solid.core {
-            Core::Point(center) => self.enter_circle(center, radius),
-            Core::Upright { min, max } if radius == 0.0 => self.enter_box(min, max),
-            core => self.enter_outline(core.corners(), radius),
+            Core::Point(center) => self.enter_circle(center - self.origin, radius),
+            Core::Upright { min, max } if radius == 0.0 => {
+                self.enter_box(min - self.origin, max - self.origin)
+            }
+            core => self.enter_outline(core.corners(self.origin), radius),
         }?;
         Some(Impact {
             time: at_least_zero(impact.time),
@@ -87,7 +90,7 @@ impl Ray {
     /// Measures from the line's nearest approach, which stays precise far from the circle.
     #[inline]
     fn enter_circle(&self, center: DVec2, radius: f64) -> Option<Impact> {
-        let (direction, offset) = (self.direction, self.origin - center);
+        let (direction, offset) = (self.direction, -center);
         let (side, speed_squared) = (direction.perp_dot(offset), direction.length_squared());
         let depth_squared = radius * radius * speed_squared - side * side;
         (depth_squared >= 0.0).then(|| {
@@ -111,9 +114,9 @@ impl Ray {
             let (a, b) = (low / step, high / step);
             Some([if a < b { a } else { b }, if a > b { a } else { b }])
         };
-        let (low, high) = (min - self.origin, max - self.origin);
-        let x = slab(low.x, high.x, self.direction.x)?;
-        let y = slab(low.y, high.y, self.direction.y)?;
+
+        let x = slab(min.x, max.x, self.direction.x)?;
+        let y = slab(min.y, max.y, self.direction.y)?;
         let (time, axis) = if x[0] >= y[0] {
             (x[0], DVec2::X)
         } else {
@@ -145,9 +148,9 @@ impl Ray {
         let length = normal.length();
         let push = self.direction.perp_dot(normal) * radius / length;
         // Neighbouring sides compute the same number for their shared corner, so no ray slips between.
-        let leftward = |corner: DVec2| self.direction.perp_dot(corner - self.origin) + push;
+        let leftward = |corner: DVec2| self.direction.perp_dot(corner) + push;
         (leftward(start) >= 0.0 && leftward(end) <= 0.0).then(|| Impact {
-            time: ((self.origin - start).dot(normal) - radius * length) / closing,
+            time: (-start.dot(normal) - radius * length) / closing,
             normal,
         })
     }

@@ -51,6 +51,9 @@ impl Solid {
                 },
                 0.0,
             ),
+            Shape::RotatedRect(rect) if rect.size() == Vec2::ZERO => {
+                (Core::Point(rect.center().into()), 0.0)
+            }
             Shape::RotatedRect(rect) => {
                 let axis = rect.axis().as_dvec2();
                 let (center, half) = (rect.center().into(), rect.size().as_dvec2() * 0.5);
@@ -134,27 +137,42 @@ impl Solid {
 impl Core {
     #[inline]
     pub fn gap(&self, point: DVec2) -> Gap {
+        self.gap_from(point, DVec2::ZERO)
+    }
+
+    /// The gap to the point that is `step` from `origin`, without rounding their sum.
+    #[inline(always)]
+    fn gap_from(&self, origin: DVec2, step: DVec2) -> Gap {
         let plain = |offset: DVec2| Gap {
             offset,
             squared: offset.length_squared(),
         };
+        let from = |point: DVec2| step - (point - origin);
         match *self {
-            Self::Point(center) => plain(point - center),
-            Self::Upright { min, max } => plain(point - point.max(min).min(max)),
+            Self::Point(center) => plain(from(center)),
+            Self::Upright { min, max } => {
+                plain(from(min).min(DVec2::ZERO) + from(max).max(DVec2::ZERO))
+            }
             Self::Turned { center, axis, half } => {
-                let local = DVec2::new(axis.dot(point - center), axis.perp_dot(point - center));
+                let local = DVec2::new(axis.dot(from(center)), axis.perp_dot(from(center)));
                 plain(axis.rotate(local - local.max(-half).min(half)))
             }
             Self::Segment { start, end } => {
                 let along = end - start;
-                let (from_start, from_end) = (point - start, point - end);
+                let (from_start, from_end) = (from(start), from(end));
                 if from_start.dot(along) <= 0.0 {
                     return plain(from_start);
                 }
                 if from_end.dot(along) >= 0.0 {
                     return plain(from_end);
                 }
-                let (side, length_squared) = (along.perp_dot(from_start), along.length_squared());
+                // The nearer end gives the smaller error.
+                let nearer = if from_start.length_squared() <= from_end.length_squared() {
+                    from_start
+                } else {
+                    from_end
+                };
+                let (side, length_squared) = (along.perp_dot(nearer), along.length_squared());
                 Gap {
                     offset: along.perp() * (side / length_squared),
                     squared: side * side / length_squared,
@@ -163,13 +181,16 @@ impl Core {
         }
     }
 
-    /// Counter-clockwise. A point or a segment repeats its corners.
-    pub fn corners(&self) -> [DVec2; 4] {
+    /// Counter-clockwise, as seen from `origin`. A point or a segment repeats its corners.
+    pub fn corners(&self, origin: DVec2) -> [DVec2; 4] {
         match *self {
-            Self::Point(point) => [point; 4],
-            Self::Upright { min, max } => [min, max.with_y(min.y), max, min.with_y(max.y)],
+            Self::Point(point) => [point - origin; 4],
+            Self::Upright { min, max } => {
+                let (min, max) = (min - origin, max - origin);
+                [min, max.with_y(min.y), max, min.with_y(max.y)]
+            }
             Self::Turned { center, axis, half } => {
-                let (x, y) = (axis * half.x, axis.perp() * half.y);
+                let (center, x, y) = (center - origin, axis * half.x, axis.perp() * half.y);
                 [
                     center - x - y,
                     center + x - y,
@@ -177,7 +198,22 @@ impl Core {
                     center - x + y,
                 ]
             }
-            Self::Segment { start, end } => [start, end, end, start],
+            Self::Segment { start, end } => {
+                [start - origin, end - origin, end - origin, start - origin]
+            }
+        }
+    }
+
+    /// A point of the core that is known exactly, and the square of the core's diameter.
+    fn anchor(&self) -> (DVec2, f64) {
+        match *self {
+            Self::Point(point) => (point, 0.0),
+            Self::Upright {
+                min: start,
+                max: end,
+            }
+            | Self::Segment { start, end } => (start, start.distance_squared(end)),
+            Self::Turned { center, half, .. } => (center, 4.0 * half.length_squared()),
         }
     }
 
@@ -192,7 +228,10 @@ impl Core {
 
     /// Convex shapes meet unless an axis of one parts them, and then they are nearest at a corner.
     fn is_within(&self, other: &Self, reach: f64) -> bool {
-        let (ours, theirs) = (self.corners(), other.corners());
+        // Measuring from the smaller one keeps its corners apart, however far it is from zero.
+        let (a, b) = (self.anchor(), other.anchor());
+        let origin = if a.1 <= b.1 { a.0 } else { b.0 };
+        let (ours, theirs) = (self.corners(origin), other.corners(origin));
         let parts = |axis: DVec2| {
             let (a, b) = (span(ours, axis), span(theirs, axis));
             a[1] < b[0] || b[1] < a[0]
@@ -200,7 +239,7 @@ impl Core {
         let reaches = |core: &Self, corners: [DVec2; 4]| {
             corners
                 .iter()
-                .any(|&corner| core.gap(corner).squared <= reach * reach)
+                .any(|&corner| core.gap_from(origin, corner).squared <= reach * reach)
         };
         let parted = [self.axis(), other.axis()]
             .iter()

@@ -1,5 +1,6 @@
 //! What the tree knows of a collider, or of a finished node.
 
+use glam::Vec2;
 use wide::f32x4;
 
 use crate::exact::Solid;
@@ -63,11 +64,8 @@ impl Item {
     /// The long way, for any valid shape. It writes in place, since a returned item would share its
     /// stack slot with those of the short way, and reading that back stalls the CPU.
     pub fn bound(&mut self, shape: &Shape, layer: u64) {
-        let bounds = Solid::new(shape).bounds();
-        let error = (bounds.max() * EXACT_ERROR - bounds.min() * EXACT_ERROR).max_element();
-        let sides = f32x4::from_array(bounds.0.sides) + OUTWARD * error;
         *self = Self {
-            sides: sides.to_array().map(|side| side.clamp(f32::MIN, f32::MAX)),
+            sides: padded(Solid::new(shape).bounds()).0.sides,
             rounding: UNKNOWN,
             layers: fold_layers(layer),
         };
@@ -76,6 +74,22 @@ impl Item {
     pub fn is_empty(&self) -> bool {
         self.sides == Self::EMPTY.sides
     }
+}
+
+/// A finite box around all that the exact geometry could take for part of a shape with these `bounds`.
+#[inline]
+pub(super) fn padded(bounds: Rect) -> Rect {
+    let error = (bounds.max() * EXACT_ERROR - bounds.min() * EXACT_ERROR).max_element();
+    Rect::new(
+        (bounds.min() - error).max(Vec2::MIN),
+        (bounds.max() + error).min(Vec2::MAX),
+    )
+}
+
+/// Which of four roundings are not [`UNKNOWN`].
+#[inline(always)]
+pub(super) fn is_known(rounding: f32x4) -> f32x4 {
+    f32x4::from_bits(rounding.to_bits().cast_signed().simd_gt(-1).cast_unsigned())
 }
 
 /// The sides of four items, one side to a vector.

@@ -70,9 +70,9 @@ impl<G: Gauge, V: FnMut(u32) -> ControlFlow<(), f32>> Search<'_, G, V> {
             )
         });
         loop {
-            let least = keys
-                .into_iter()
-                .fold(never, f32x4::fast_min)
+            let least = keys[0]
+                .fast_min(keys[1])
+                .fast_min(keys[2].fast_min(keys[3]))
                 .fast_reduce_min();
             if least.to_bits() > self.limit {
                 return ControlFlow::Continue(());

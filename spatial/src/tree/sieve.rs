@@ -1,12 +1,12 @@
-//! Which children of a node may overlap a region.
+//! Which children of a node may overlap a region, and which surely do.
 
 use glam::Vec2;
 use wide::f32x4;
 
-use super::item::MODERATE;
+use super::item::{MODERATE, is_known, padded};
 use super::node::{Node, Quad, SLACK, TINY, blur, lanes};
 use crate::exact::{Area, Sector};
-use crate::shape::{Circle, Rect, Region, Shape};
+use crate::shape::{Rect, Region, Shape};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sieve {
@@ -16,131 +16,215 @@ pub(crate) struct Sieve {
     detail: Detail,
 }
 
+/// What more is known of the region. A whole word for the tag makes it quicker to copy.
 #[derive(Clone, Copy, Debug)]
 #[repr(u32)]
 enum Detail {
-    None,
-    /// The true radius lies between `inner` and `outer`, whatever has been rounded.
-    Disc {
-        center: Vec2,
-        inner: f32,
-        outer: f32,
-    },
-    Wedge {
-        origin: Vec2,
-        normals: [Vec2; 2],
-        reflex: bool,
-    },
+    Nothing,
+    /// The region is its bounds.
+    Filled,
+    Disc(Disc),
+    /// Without a disc if the cone is endless or vast.
+    Cone(Wedge, Option<Disc>),
+}
+
+/// One bit for each collider of a leaf.
+#[derive(Clone, Copy)]
+pub(super) struct Verdict {
+    pub maybe: u32,
+    pub sure: u32,
 }
 
 impl Sieve {
     #[inline(always)]
     pub fn new(region: &Region) -> Self {
         if let Region::Shape(Shape::Circle(circle)) = region
-            && let Some(disc) = Self::disc(circle)
+            && let (center, radius) = (circle.center(), circle.radius())
+            && let Some(disc) = Disc::new(center, radius)
         {
-            return disc;
+            return Self {
+                bounds: Rect::new(center - radius, center + radius),
+                detail: Detail::Disc(disc),
+            };
         }
         Self::around(region)
     }
 
-    #[inline]
-    fn disc(circle: &Circle) -> Option<Self> {
-        let (center, radius) = (circle.center(), circle.radius());
-        let scale = center.abs().element_sum() + radius;
-        let error = scale * SLACK + TINY;
-        (radius >= 0.0 && scale < MODERATE).then(|| Self {
-            bounds: Rect::new(center - radius, center + radius),
-            detail: Detail::Disc {
-                center,
-                inner: radius - error,
-                outer: radius + error,
-            },
-        })
-    }
-
     fn around(region: &Region) -> Self {
-        let bounds = match Area::new(*region) {
-            Some(Area::Sector(sector)) => return Self::wedge(&sector),
-            Some(Area::Solid(solid)) => solid.bounds(),
-            None => Rect::new(Vec2::INFINITY, Vec2::NEG_INFINITY),
+        let (bounds, detail) = match (Area::new(*region), region) {
+            (Some(Area::Sector(sector)), Region::Cone(cone)) => (
+                padded(sector.bounds()),
+                Detail::Cone(Wedge::new(&sector), Disc::new(cone.origin(), cone.radius())),
+            ),
+            (Some(Area::Solid(solid)), Region::Shape(Shape::Rect(_))) => {
+                (solid.bounds(), Detail::Filled)
+            }
+            (Some(Area::Solid(solid)), _) => (padded(solid.bounds()), Detail::Nothing),
+            _ => (
+                Rect::new(Vec2::INFINITY, Vec2::NEG_INFINITY),
+                Detail::Nothing,
+            ),
         };
-        Self {
-            bounds,
-            detail: Detail::None,
-        }
-    }
-
-    fn wedge(sector: &Sector) -> Self {
-        let detail = Detail::Wedge {
-            origin: sector.origin().as_vec2(),
-            normals: sector.edge_normals().map(|normal| normal.as_vec2()),
-            reflex: sector.is_reflex(),
-        };
-        Self {
-            bounds: sector.bounds(),
-            detail,
-        }
+        Self { bounds, detail }
     }
 
     /// One bit for each child that may overlap.
     #[inline(always)]
     pub(super) fn branches(&self, node: &Node) -> u32 {
-        let (min, max) = (self.bounds.min(), self.bounds.max());
         let near = lanes(|quad| {
-            let [left, bottom, right, top] = node.quads[quad];
-            left.simd_le(max.x) & bottom.simd_le(max.y) & right.simd_ge(min.x) & top.simd_ge(min.y)
+            meets(
+                &node.quads[quad],
+                f32x4::ZERO,
+                self.bounds.min(),
+                self.bounds.max(),
+            )
         });
-        match self.detail {
-            Detail::Wedge {
-                origin,
-                normals,
-                reflex,
-            } => near & !outside_wedge(node, origin, normals, reflex),
+        match &self.detail {
+            Detail::Cone(wedge, _) => near & !wedge.outside(node),
             _ => near,
         }
     }
 
-    /// One bit for each collider of a leaf that may overlap, and one for each that surely does.
     #[inline(always)]
-    pub(super) fn colliders(&self, leaf: &Node) -> (u32, u32) {
-        let Detail::Disc {
+    pub(super) fn colliders(&self, leaf: &Node) -> Verdict {
+        match &self.detail {
+            Detail::Disc(disc) => disc.judge(leaf),
+            _ => self.judge(leaf),
+        }
+    }
+
+    /// Out of line, to keep the loop of a circle query short.
+    #[inline(never)]
+    fn judge(&self, leaf: &Node) -> Verdict {
+        let maybe = self.branches(leaf);
+        match &self.detail {
+            Detail::Filled => {
+                let (min, max) = (self.bounds.min(), self.bounds.max());
+                let (min, max) = (min + blur(min), max - blur(max));
+                let sure = lanes(|quad| {
+                    let rounding = leaf.rounding(quad);
+                    meets(&leaf.quads[quad], rounding * (1.0 + SLACK), min, max)
+                        & is_known(rounding)
+                });
+                Verdict { maybe, sure }
+            }
+            Detail::Cone(wedge, Some(disc)) => {
+                let reached = disc.judge(leaf);
+                Verdict {
+                    maybe: maybe & reached.maybe,
+                    sure: reached.sure & wedge.inside(leaf),
+                }
+            }
+            _ => Verdict { maybe, sure: 0 },
+        }
+    }
+}
+
+/// Which boxes, with each side moved in by `inset`, meet the one from `min` to `max`.
+#[inline(always)]
+fn meets(&[left, bottom, right, top]: &Quad, inset: f32x4, min: Vec2, max: Vec2) -> f32x4 {
+    // Subtracting a constant zero costs nothing, but adding one does.
+    let outset = f32x4::ZERO - inset;
+    (left - outset).simd_le(max.x)
+        & (bottom - outset).simd_le(max.y)
+        & (right - inset).simd_ge(min.x)
+        & (top - inset).simd_ge(min.y)
+}
+
+/// A circle whose true radius lies between `inner` and `outer`, whatever has been rounded.
+#[derive(Clone, Copy, Debug)]
+struct Disc {
+    center: Vec2,
+    inner: f32,
+    outer: f32,
+}
+
+impl Disc {
+    /// `None` unless the circle is valid and moderate.
+    #[inline]
+    fn new(center: Vec2, radius: f32) -> Option<Self> {
+        let scale = center.abs().element_sum() + radius;
+        let error = scale * SLACK + TINY;
+        (radius >= 0.0 && scale < MODERATE).then_some(Self {
             center,
-            inner,
-            outer,
-        } = self.detail
-        else {
-            return (self.branches(leaf), 0);
-        };
-        let mut sure = 0;
+            inner: radius - error,
+            outer: radius + error,
+        })
+    }
+
+    #[inline(always)]
+    fn judge(&self, leaf: &Node) -> Verdict {
+        let (center, mut sure) = (self.center, 0);
         let maybe = lanes(|quad| {
             let ([left, bottom, right, top], rounding) = (leaf.quads[quad], leaf.rounding(quad));
             let x = ((left - center.x).fast_max(center.x - right) + rounding).fast_max(f32x4::ZERO);
             let y = ((bottom - center.y).fast_max(center.y - top) + rounding).fast_max(f32x4::ZERO);
             let squared = x * x + y * y;
-            let least = (rounding * (1.0 - SLACK) + inner).fast_max(f32x4::ZERO);
-            let most = rounding * (1.0 + SLACK) + outer;
-            sure |= (squared.simd_lt(least * least) & !rounding).to_bitmask() << (4 * quad);
+            let least = (rounding * (1.0 - SLACK) + self.inner).fast_max(f32x4::ZERO);
+            let most = rounding * (1.0 + SLACK) + self.outer;
+
+            sure |=
+                (squared.simd_lt(least * least) & is_known(rounding)).to_bitmask() << (4 * quad);
             squared.simd_le(most * most)
         });
-        (maybe, sure)
+        Verdict { maybe, sure }
     }
 }
 
-fn outside_wedge(node: &Node, origin: Vec2, [left, right]: [Vec2; 2], reflex: bool) -> u32 {
-    let beyond = |normal| lanes(|quad| beyond_line(&node.quads[quad], origin, normal));
-    if reflex {
-        beyond(left) & beyond(right)
-    } else {
-        beyond(left) | beyond(right)
-    }
+/// The angle between the edges of a cone.
+#[derive(Clone, Copy, Debug)]
+struct Wedge {
+    origin: Vec2,
+    /// Of length 1, and pointing out.
+    normals: [Vec2; 2],
+    reflex: bool,
 }
 
-/// Which boxes lie wholly on the side of a line that its unit `normal` points to.
-#[inline]
-fn beyond_line(quad: &Quad, origin: Vec2, normal: Vec2) -> f32x4 {
-    let x = quad[if normal.x < 0.0 { 2 } else { 0 }] - origin.x;
-    let y = quad[if normal.y < 0.0 { 3 } else { 1 }] - origin.y;
-    let error = (x.abs() + y.abs()) * SLACK + blur(origin).element_sum();
-    (x * normal.x + y * normal.y).simd_gt(error)
+impl Wedge {
+    fn new(sector: &Sector) -> Self {
+        Self {
+            origin: sector.origin().as_vec2(),
+            normals: sector.edge_normals().map(|normal| normal.as_vec2()),
+            reflex: sector.is_reflex(),
+        }
+    }
+
+    fn outside(&self, node: &Node) -> u32 {
+        let (left, right) = (
+            self.beyond(node, self.normals[0]),
+            self.beyond(node, self.normals[1]),
+        );
+        if self.reflex {
+            left & right
+        } else {
+            left | right
+        }
+    }
+
+    fn inside(&self, node: &Node) -> u32 {
+        let (left, right) = (
+            self.beyond(node, -self.normals[0]),
+            self.beyond(node, -self.normals[1]),
+        );
+        if self.reflex {
+            left | right
+        } else {
+            left & right
+        }
+    }
+
+    /// Which boxes lie wholly on the side of a line through the origin that its `normal` points to.
+    #[inline]
+    fn beyond(&self, node: &Node, normal: Vec2) -> u32 {
+        let (x_side, y_side) = (
+            2 * usize::from(normal.x < 0.0),
+            1 + 2 * usize::from(normal.y < 0.0),
+        );
+        let least_error = blur(self.origin).element_sum();
+        lanes(|quad| {
+            let x = node.quads[quad][x_side] - self.origin.x;
+            let y = node.quads[quad][y_side] - self.origin.y;
+            (x * normal.x + y * normal.y).simd_gt((x.abs() + y.abs()) * SLACK + least_error)
+        })
+    }
 }

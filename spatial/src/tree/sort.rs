@@ -38,6 +38,7 @@ pub(super) struct Curve {
     footprints: Vec<Footprints>,
     unsorted: Vec<[u32; 4]>,
     cells: Vec<[u32; 4]>,
+    places: Vec<u32>,
     counts: Vec<u32>,
 }
 
@@ -69,6 +70,7 @@ impl Curve {
             .resize(count.div_ceil(4), Footprints::default());
         self.unsorted.resize(count.div_ceil(4), [0; 4]);
         self.cells.resize(count.div_ceil(4), [0; 4]);
+        self.places.resize(count, 0);
         self.counts.resize((1 << grid_bits(count)) + 1, 0);
     }
 
@@ -150,10 +152,12 @@ impl Curve {
             *cells = grid.cells(footprints).to_array();
         }
         let cells = &self.cells.as_flattened()[..count];
+        let places = &mut self.places[..count];
         let counts = &mut self.counts[..=1 << grid.bits];
         counts.fill(0);
-        for &cell in cells {
-            counts[cell as usize] += 1;
+        for (place, &cell) in places.iter_mut().zip(cells) {
+            *place = counts[cell as usize];
+            counts[cell as usize] = *place + 1;
         }
 
         let borders = &mut self.borders[start..=start + count];
@@ -178,9 +182,11 @@ impl Curve {
         [borders[0], borders[count]] = outer;
 
         let ids = &mut self.ids[start..start + count];
-        for (&cell, &id) in cells.iter().zip(self.unsorted.as_flattened()) {
-            let place = counts[cell as usize];
-            counts[cell as usize] = place + 1;
+        // Two loops, since one that stores where it has just looked up is slower.
+        for (place, &cell) in places.iter_mut().zip(cells) {
+            *place += counts[cell as usize];
+        }
+        for (&place, &id) in places.iter().zip(self.unsorted.as_flattened()) {
             ids[place as usize] = id;
         }
     }

@@ -2,7 +2,7 @@
 
 use super::build::MAX_HEIGHT;
 use super::node::{Tree, WIDTH};
-use super::sieve::Sieve;
+use super::sieve::{Sieve, Verdict};
 
 /// How many leaves are sieved before the first of their colliders is handed out. Working in batches
 /// lets the CPU fetch several leaves at once, and leaves it fewer loop ends to mispredict.
@@ -83,12 +83,12 @@ impl<'a> Walk<'a> {
             let node = &tree.nodes[id as usize];
             if tree.may_hold(id, self.wanted) {
                 if id < tree.leaves {
-                    let (lanes, sure) = self.sieve.colliders(node);
+                    let Verdict { maybe, sure } = self.sieve.colliders(node);
                     self.batch[count % BATCH] = SievedLeaf {
                         first: tree.labels[id as usize].first,
                         sure,
                     };
-                    found |= u128::from(lanes) << (count % BATCH * WIDTH);
+                    found |= u128::from(maybe) << (count % BATCH * WIDTH);
                     count += 1;
                 } else {
                     self.stack[depth] = top;

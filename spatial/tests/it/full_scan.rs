@@ -7,7 +7,7 @@ use underfoot_spatial::{Circle, Collider, Filter, RayHit, SpatialIndex};
 /// Runs `check` in scenes that are ordinary, full of touching shapes, far from zero, and partly huge.
 fn in_every_scene(queries: usize, mut check: impl FnMut(&SpatialIndex<u32>, &mut Assorted)) {
     let mut index = SpatialIndex::new();
-    for seed in 0..60 {
+    for seed in 0..300 {
         let plain = Assorted::new(seed);
         let mut draw = match seed % 6 {
             0 => plain,

@@ -29,7 +29,7 @@ fn nothing_panics_and_no_result_is_nan() {
     let (mut index, any) = (SpatialIndex::new(), Filter::any());
     let (mut hits, mut rays, mut near, mut pairs) =
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for seed in 0..150 {
+    for seed in 0..500 {
         let rng = &mut Rng::new(seed);
         let count = rng.below(400);
         index.rebuild((0..count).map(|id| Collider::new(id, shape(rng))));
@@ -46,11 +46,14 @@ fn nothing_panics_and_no_result_is_nan() {
             let (loose, point) = (shape(rng), vector(rng));
             for region in [Region::from(cone), loose.into(), point.into()] {
                 index.overlap_all(region, any, &mut hits);
-                assert!(hits.is_sorted_by(|a, b| a.index < b.index));
-                assert!(
-                    hits.iter().all(|hit| hit.shape.overlaps(region)),
-                    "{region:?}"
-                );
+                for (place, collider) in (0..).zip(index.colliders()) {
+                    let times = hits.iter().filter(|hit| hit.index == place).count();
+                    assert_eq!(
+                        times,
+                        usize::from(collider.shape().overlaps(region)),
+                        "{region:?} {collider:?}"
+                    );
+                }
             }
             let _ = (loose.bounds(), loose.overlaps(cone));
             assert!(loose.distance(point) >= 0.0);

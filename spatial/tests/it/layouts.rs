@@ -101,7 +101,7 @@ fn large_scenes_match_a_scan() {
 fn rounding_in_the_tree_never_changes_an_answer() {
     let rng = &mut Rng::new(5);
     let (mut touching, mut apart) = (0, 0);
-    for _ in 0..20_000 {
+    for _ in 0..40_000 {
         let scale = rng.pick(&[1e-30, 1e-20, 1e-3, 1.0, 1.0, 1e7, 1e17, 1e25]);
         let [offset, size, spread] = [(); 3].map(|()| scale * rng.pick(&[1e-3, 1.0, 1.0, 1e4]));
         let mut vector = |most: f32| Vec2::new(rng.float(-1.0..1.0), rng.float(-1.0..1.0)) * most;
@@ -130,6 +130,16 @@ fn rounding_in_the_tree_never_changes_an_answer() {
         for corner in [bounds.min(), bounds.max(), near[0].point] {
             assert_matches_scan(&index, corner.into());
             assert_matches_scan(&index, Rect::new(corner.min(from), corner.max(from)).into());
+            for (turn, aperture) in [(0.3, 0.6), (-0.3, 0.6), (2.0, 4.0)] {
+                // An edge runs through the corner.
+                let axis = Vec2::new(libm::cosf(turn), libm::sinf(turn)).rotate(corner - from);
+                for radius in [distance, distance * 4.0] {
+                    assert_matches_scan(&index, Cone::new(from, axis, radius, aperture).into());
+                }
+            }
+            for beside in [corner.map(f32::next_down), corner.map(f32::next_up)] {
+                assert_matches_scan(&index, Rect::new(beside.min(from), beside.max(from)).into());
+            }
             let sight = Cone::new(from, corner - from, f32::INFINITY, 0.0);
             assert_matches_scan(&index, sight.into());
             let hit = index.raycast(from, corner - from, f32::INFINITY, Filter::any());

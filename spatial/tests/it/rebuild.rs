@@ -99,6 +99,7 @@ fn a_rebuild_that_does_not_finish_keeps_the_old_snapshot() {
             .map(|hit| hit.entity)
             .eq([7])
     );
+    assert_eq!(index.colliders(), [Collider::circle(7, [0.0, 0.0], 1.0)]);
 }
 
 #[test]
