@@ -1,0 +1,10 @@
+//! Convex solids, and their tops as floors.
+
+mod hull;
+mod set;
+mod solid;
+mod surface;
+
+pub use set::{ColliderSet, SolidId};
+pub use solid::{Solid, SolidShape};
+pub use surface::ColliderSurface;

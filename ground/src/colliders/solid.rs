@@ -1,0 +1,219 @@
+//! One convex solid.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use glam::{DQuat, DVec3, Vec2, Vec3};
+
+use super::hull::{self, Plane};
+use crate::bounds::Bounds;
+use crate::check;
+use crate::error::GroundError;
+use crate::index::Floor;
+use crate::ray::Crossing;
+
+const MAX_HULL_POINTS: usize = 256;
+
+/// A box, a rotated box or a convex hull. Coordinates are metres within ±10⁹.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solid {
+    bounds: Bounds,
+    /// None for an axis-aligned box, which is its own bounds.
+    slanted: Option<Box<Slanted>>,
+}
+
+/// A [`Solid`] as it was given, for the game's own collision.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum SolidShape {
+    /// An axis-aligned box that fills [`Solid::bounds`].
+    Cuboid,
+    /// A box turned about its centre.
+    #[non_exhaustive]
+    RotatedCuboid {
+        /// Its centre.
+        center: Vec3,
+        /// Half its size along each of its own axes.
+        half_extents: Vec3,
+        /// A unit quaternion as `[x, y, z, w]`.
+        rotation: [f32; 4],
+    },
+    /// The convex hull of some points.
+    #[non_exhaustive]
+    Hull {
+        /// The points, inner ones included.
+        points: Vec<Vec3>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Slanted {
+    faces: Vec<Plane>,
+    shape: SolidShape,
+}
+
+impl Solid {
+    /// An axis-aligned box. It may be flat.
+    ///
+    /// # Errors
+    /// If a coordinate is out of range, or `max` is below `min`.
+    pub fn cuboid(min: impl Into<Vec3>, max: impl Into<Vec3>) -> Result<Self, GroundError> {
+        let (min, max) = (min.into(), max.into());
+        check::corners(min.as_ref(), max.as_ref())?;
+        Ok(Self {
+            bounds: Bounds { min, max },
+            slanted: None,
+        })
+    }
+
+    /// A box turned about its centre by a quaternion `[x, y, z, w]`, which is normalised here.
+    ///
+    /// # Errors
+    /// If a coordinate is out of range, a half extent is below 10⁻⁶, or the quaternion is zero.
+    pub fn rotated_cuboid(
+        center: impl Into<Vec3>,
+        half_extents: impl Into<Vec3>,
+        rotation: impl Into<[f32; 4]>,
+    ) -> Result<Self, GroundError> {
+        let (center, half_extents) = (center.into(), half_extents.into());
+        // Unlike `Quat`, `DQuat` is plain scalar arithmetic on every CPU.
+        let turn = DQuat::from_array(rotation.into().map(f64::from));
+        check::coordinates("center", center.as_ref())?;
+        check::lengths("half_extents", half_extents.as_ref())?;
+        check::lengths("the length of rotation", &[turn.length() as f32])?;
+        let (turn, middle) = (turn.normalize(), center.as_dvec3());
+        let (mut faces, mut reach) = (Vec::with_capacity(6), DVec3::ZERO);
+        for (axis, half) in DVec3::AXES
+            .into_iter()
+            .zip(half_extents.as_dvec3().to_array())
+        {
+            let axis = turn * axis;
+            reach += axis.abs() * half;
+            faces.extend([axis, -axis].map(|normal| Plane {
+                normal,
+                offset: normal.dot(middle) + half,
+            }));
+        }
+        let bounds = Bounds {
+            min: (middle - reach).as_vec3(),
+            max: (middle + reach).as_vec3(),
+        };
+        check::corners(bounds.min.as_ref(), bounds.max.as_ref())?;
+        let rotation = turn.to_array().map(|part| part as f32);
+        let shape = SolidShape::RotatedCuboid {
+            center,
+            half_extents,
+            rotation,
+        };
+        Ok(Self {
+            bounds,
+            slanted: Some(Box::new(Slanted { faces, shape })),
+        })
+    }
+
+    /// The convex hull of 4 to 256 points, in any order.
+    ///
+    /// # Errors
+    /// If there are too few or too many, one is out of range, or all lie in one plane.
+    pub fn hull(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Result<Self, GroundError> {
+        const FIELD: &str = "the number of hull points";
+        let points = check::points(FIELD, points, MAX_HULL_POINTS)?;
+        check::count(FIELD, points.len() as u64, 4..=MAX_HULL_POINTS as u64)?;
+        let (bounds, faces) = (
+            Bounds::around(points.iter().copied()),
+            hull::faces(&points)?,
+        );
+        let shape = SolidShape::Hull { points };
+        Ok(Self {
+            bounds,
+            slanted: Some(Box::new(Slanted { faces, shape })),
+        })
+    }
+
+    /// The smallest axis-aligned box that holds it.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// What it was made from.
+    pub fn shape(&self) -> &SolidShape {
+        self.slanted
+            .as_ref()
+            .map_or(&SolidShape::Cuboid, |slanted| &slanted.shape)
+    }
+
+    /// Its top in a column, with the underside as the rank and the top's normal as the detail.
+    #[inline]
+    pub(super) fn floor(&self, column: Vec2) -> Option<Floor<Vec3>> {
+        let Bounds { min, max } = self.bounds;
+        if !self.bounds.footprint().contains(column.x, column.y) {
+            return None;
+        }
+        if self.slanted.is_none() {
+            return Some(Floor {
+                y: max.y,
+                rank: min.y,
+                detail: Vec3::Y,
+            });
+        }
+        let [bottom, top] = self.span(Vec3::new(column.x, 0.0, column.y).as_dvec3(), DVec3::Y)?;
+        let y = (top.distance as f32).clamp(min.y, max.y);
+        Some(Floor {
+            y,
+            rank: (bottom.distance as f32).clamp(min.y, y),
+            detail: top.normal.as_vec3(),
+        })
+    }
+
+    /// Where a whole line enters and leaves.
+    pub(super) fn span(&self, origin: DVec3, direction: DVec3) -> Option<[Crossing; 2]> {
+        if let Some(slanted) = &self.slanted {
+            // Slanted faces are rounded, and without some give a line could slip between neighbours.
+            let give = f64::from(self.bounds.rounding()) / 2.0;
+            return clip(&slanted.faces, origin, direction, give);
+        }
+        let (min, max) = (self.bounds.min.as_dvec3(), self.bounds.max.as_dvec3());
+        let faces = [
+            (DVec3::Y, max.y),
+            (DVec3::NEG_Y, -min.y),
+            (DVec3::X, max.x),
+            (DVec3::NEG_X, -min.x),
+            (DVec3::Z, max.z),
+            (DVec3::NEG_Z, -min.z),
+        ];
+        clip(
+            &faces.map(|(normal, offset)| Plane { normal, offset }),
+            origin,
+            direction,
+            0.0,
+        )
+    }
+}
+
+#[inline]
+fn clip(faces: &[Plane], origin: DVec3, direction: DVec3, give: f64) -> Option<[Crossing; 2]> {
+    let mut enter = Crossing {
+        distance: f64::NEG_INFINITY,
+        normal: DVec3::NEG_Y,
+    };
+    let mut exit = Crossing {
+        distance: f64::INFINITY,
+        normal: DVec3::Y,
+    };
+    for &Plane { normal, offset } in faces {
+        let (room, rate) = (offset - normal.dot(origin), normal.dot(direction));
+        if rate.abs() <= 1e-12 {
+            if room < -give {
+                return None;
+            }
+            continue;
+        }
+        let distance = room / rate;
+        if rate > 0.0 && distance < exit.distance {
+            exit = Crossing { distance, normal };
+        } else if rate < 0.0 && distance > enter.distance {
+            enter = Crossing { distance, normal };
+        }
+    }
+    (enter.distance <= exit.distance + give).then_some([enter, exit])
+}

@@ -1,0 +1,160 @@
+//! The lowest and highest sample of every block of 4 x 4 cells, of 16 x 16, and so on up.
+//!
+//! A node keeps its 16 blocks side by side, so that a ray can be tested against all of them at once.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use glam::UVec2;
+
+use super::grid::{Grid, rectangle};
+use crate::order::{max, min};
+
+/// The range of a block that holds only holes.
+pub(super) const EMPTY: [f32; 2] = [f32::INFINITY, f32::NEG_INFINITY];
+
+/// The lows, then the highs, of 4 rows of 4 blocks.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Node(pub [[[f32; 4]; 4]; 2]);
+
+impl Node {
+    fn range(&self) -> [f32; 2] {
+        let [lows, highs] = self
+            .0
+            .each_ref()
+            .map(|rows| rows.as_flattened().iter().copied());
+        [lows.fold(EMPTY[0], min), highs.fold(EMPTY[1], max)]
+    }
+}
+
+#[derive(Clone)]
+struct Level {
+    columns: u32,
+    nodes: Vec<Node>,
+}
+
+/// A block of rank `r` is 4^r cells wide, and includes the samples on its edges. From rank 2 up it
+/// has a node.
+#[derive(Clone)]
+pub(super) struct Pyramid {
+    levels: Vec<Level>,
+    /// The range of the whole field.
+    pub range: [f32; 2],
+}
+
+/// A block that holds some ground, as [`Pyramid::search`] shows it.
+#[derive(Clone, Copy)]
+pub(super) struct Block {
+    /// Its first and last sample.
+    pub min: UVec2,
+    pub max: UVec2,
+    pub range: [f32; 2],
+}
+
+/// A branch-and-bound walk over the blocks.
+pub(super) trait Search {
+    /// How promising a block is, least first; none if it cannot improve the answer.
+    fn priority(&self, block: &Block) -> Option<f64>;
+    /// Takes in a block and returns true, or returns false to be shown its parts. The smallest
+    /// blocks have none.
+    fn take(&mut self, block: &Block, smallest: bool) -> bool;
+}
+
+impl Pyramid {
+    pub fn new(grid: &Grid) -> Self {
+        let empty = Node(EMPTY.map(|bound| [[bound; 4]; 4]));
+        let (mut levels, mut size) = (Vec::new(), (grid.layout.last() + 3) / 4);
+        while levels.is_empty() || size != UVec2::ONE {
+            size = (size + 3) / 4;
+            levels.push(Level {
+                columns: size.x,
+                nodes: vec![empty; size.element_product() as usize],
+            });
+        }
+        let mut pyramid = Self {
+            levels,
+            range: EMPTY,
+        };
+        pyramid.update(grid, UVec2::ZERO, grid.layout.last());
+        pyramid
+    }
+
+    /// Takes in a change to the samples from `min` to `max`.
+    pub fn update(&mut self, grid: &Grid, min: UVec2, max: UVec2) {
+        let last = grid.layout.last();
+        let (mut first, mut end) = (min.saturating_sub(UVec2::ONE) / 4, max.min(last - 1) / 4);
+        for rank in 1..self.top() {
+            for at in rectangle(first, end) {
+                let range = if rank == 1 {
+                    scan(grid, at * 4, (at * 4 + 4).min(last))
+                } else {
+                    self.node(rank, at).range()
+                };
+                let level = &mut self.levels[rank as usize - 1];
+                let node = &mut level.nodes[(at.y / 4 * level.columns + at.x / 4) as usize];
+                for (bounds, bound) in node.0.iter_mut().zip(range) {
+                    bounds[at.y as usize % 4][at.x as usize % 4] = bound;
+                }
+            }
+            (first, end) = (first / 4, end / 4);
+        }
+        self.range = self.node(self.top(), UVec2::ZERO).range();
+    }
+
+    /// The rank of the one block that holds the whole field.
+    #[inline]
+    pub fn top(&self) -> u32 {
+        self.levels.len() as u32 + 1
+    }
+
+    #[inline]
+    pub fn node(&self, rank: u32, at: UVec2) -> &Node {
+        let level = &self.levels[rank as usize - 2];
+        &level.nodes[(at.y * level.columns + at.x) as usize]
+    }
+
+    pub fn search(&self, grid: &Grid, search: &mut impl Search) {
+        self.descend(grid.layout.last(), self.top(), UVec2::ZERO, search);
+    }
+
+    fn descend(&self, last: UVec2, rank: u32, at: UVec2, search: &mut impl Search) {
+        let (node, width) = (self.node(rank, at), 1 << (2 * rank - 2));
+        let block = |slot: usize| {
+            let min = (at * 4 + UVec2::new(slot as u32 % 4, slot as u32 / 4)) * width;
+            Block {
+                min,
+                max: (min + width).min(last),
+                range: [0, 1].map(|side| node.0[side][slot / 4][slot % 4]),
+            }
+        };
+        let mut waiting: [Option<f64>; 16] = core::array::from_fn(|slot| {
+            Some(block(slot))
+                .filter(|block| block.range != EMPTY)
+                .and_then(|block| search.priority(&block))
+        });
+        while let Some((_, slot)) = (0..16)
+            .filter_map(|slot| Some((waiting[slot]?, slot)))
+            .reduce(min)
+        {
+            waiting[slot] = None;
+            let block = block(slot);
+            if search.priority(&block).is_some() && !search.take(&block, rank == 2) {
+                self.descend(last, rank - 1, block.min / width, search);
+            }
+        }
+    }
+}
+
+/// The range of the samples from `first` to `last`.
+pub(super) fn scan(grid: &Grid, first: UVec2, last: UVec2) -> [f32; 2] {
+    let mut range = EMPTY;
+    for row in first.y..last.y + 1 {
+        let [start, end] =
+            [first.x, last.x].map(|column| grid.layout.index(UVec2::new(column, row)));
+        for &y in &grid.heights[start..=end] {
+            range = [min(range[0], y), max(range[1], y)];
+        }
+    }
+    range
+}

@@ -1,0 +1,231 @@
+//! Follows a ray through the field.
+//!
+//! Blocks and cells are culled 16 at a time in `f32`, with margins wider than any rounding error, so
+//! culling never changes an answer. What is left is tested in `f64`, against triangles that overlap
+//! by a hair, so nothing slips between them.
+
+use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
+
+use super::cell::{Cell, EDGE};
+use super::grid::Grid;
+use super::pyramid::Pyramid;
+use super::sieve::{ROUNDING, Sieve, cell_ranges};
+use crate::order::{max, min};
+use crate::ray::{Ray, reciprocal, slab};
+
+/// A steep or short ray tries this many cells one by one before it turns to the pyramid.
+const WALK: u32 = 4;
+
+/// What a trace looks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Goal {
+    /// The nearest point of the surface.
+    Nearest,
+    /// Any point of the surface.
+    Any,
+    /// Any point of the surface or below it.
+    Solid,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Contact {
+    pub distance: f64,
+    pub cell: UVec2,
+    pub rise: DVec2,
+}
+
+pub(super) struct OutOfSteps;
+
+/// One step is one cell, or one group of 16 blocks or cells.
+#[inline]
+pub(super) fn trace(
+    grid: &Grid,
+    pyramid: &Pyramid,
+    ray: &Ray,
+    goal: Goal,
+    steps: u32,
+) -> Result<Option<Contact>, OutOfSteps> {
+    let layout = &grid.layout;
+    let scale = lift(layout.cells_per_metre, 1.0);
+    let origin = (ray.origin - lift(layout.region.min.as_dvec2(), 0.0)) * scale;
+    let direction = ray.direction * scale;
+    let inverse = direction.map(reciprocal);
+    let [low, high] = pyramid.range;
+    let give = f64::from(max(low.abs(), high.abs()) * ROUNDING) + 1e-12 * (1.0 + origin.y.abs());
+    let floor = if goal == Goal::Solid { f32::MIN } else { low };
+    let [enter, exit] = slab(
+        origin,
+        inverse,
+        lift(-layout.skirt, f64::from(floor) - give),
+        lift(
+            layout.last().as_dvec2() + layout.skirt,
+            f64::from(high) + give,
+        ),
+    );
+    let span = [max(0.0, enter), min(ray.reach, exit)];
+    if low > high || span[0] > span[1] {
+        return Ok(None);
+    }
+    let mut tracer = Tracer {
+        grid,
+        pyramid,
+        origin,
+        direction,
+        inverse,
+        goal,
+        steps,
+        reach: ray.reach,
+        best: None,
+    };
+    let run = direction.xz().abs().element_sum();
+    let steep = ray.direction.y.abs() > 0.7;
+    if !((steep || run * (span[1] - span[0]) < f64::from(WALK - 1)) && tracer.walk(span)?) {
+        tracer.search(span, give)?;
+    }
+    Ok(tracer.best)
+}
+
+/// A ray with X and Z in cells from the first sample. Distances along it are still metres.
+struct Tracer<'a> {
+    grid: &'a Grid,
+    pyramid: &'a Pyramid,
+    origin: DVec3,
+    direction: DVec3,
+    inverse: DVec3,
+    goal: Goal,
+    steps: u32,
+    /// No hit beyond this distance is wanted.
+    reach: f64,
+    best: Option<Contact>,
+}
+
+impl Tracer<'_> {
+    #[inline]
+    fn spend(&mut self) -> Result<(), OutOfSteps> {
+        self.steps = self.steps.checked_sub(1).ok_or(OutOfSteps)?;
+        Ok(())
+    }
+
+    /// Tries the first few cells in order, and says whether that settled it. A hole does not,
+    /// since the ray may be running along its rim.
+    #[inline]
+    fn walk(&mut self, [start, end]: [f64; 2]) -> Result<bool, OutOfSteps> {
+        let layout = &self.grid.layout;
+        let mut at = layout.cell_of(self.origin.xz() + self.direction.xz() * start);
+        for _ in 0..WALK {
+            self.spend()?;
+            let Some(cell) = self.grid.cell(at) else {
+                return Ok(false);
+            };
+            let exits = self.test(&cell);
+            if self.best.is_some() || exits.min_element() > end {
+                return Ok(true);
+            }
+            let step = UVec2::new(u32::from(exits.x <= exits.y), u32::from(exits.x > exits.y));
+            at = at.wrapping_add_signed(step.as_ivec2() * self.inverse.xz().signum().as_ivec2());
+            if at.cmpge(layout.last()).any() {
+                return Ok(false);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Looks for a hit in one cell, and returns the distances at which the ray leaves its column and row.
+    #[inline]
+    fn test(&mut self, cell: &Cell) -> DVec2 {
+        let layout = &self.grid.layout;
+        let (offset, heading) = (self.origin.xz() - cell.at.as_dvec2(), self.direction.xz());
+        let margin = |on_border| DVec2::select(on_border, layout.skirt, DVec2::splat(EDGE));
+        let a = (-margin(cell.at.cmpeq(UVec2::ZERO)) - offset) * self.inverse.xz();
+        let b = (1.0 + margin(cell.at.cmpeq(layout.size - 2)) - offset) * self.inverse.xz();
+        let exits = a.max(b);
+        let (enter, exit) = (max(0.0, a.min(b).max_element()), exits.min_element());
+
+        let drift = reciprocal(heading.x - heading.y);
+        let (diagonal, overlap) = ((offset.y - offset.x) * drift, EDGE * drift.abs());
+        let halves = [
+            (drift < 0.0, enter, min(exit, diagonal + overlap)),
+            (drift > 0.0, max(enter, diagonal - overlap), exit),
+        ];
+        for (along_x, from, to) in halves {
+            // The ray's height above the triangle's plane is `gap + rate * distance`.
+            let rise = cell.rise(along_x);
+            let gap = self.origin.y - cell.corners[0] - rise.dot(offset);
+            let rate = self.direction.y - rise.dot(heading);
+            let (first, last) = (gap + rate * from, gap + rate * to);
+            let touch = 1e-13 * (gap.abs() + self.origin.y.abs());
+            let solid = self.goal == Goal::Solid;
+            if (from <= to) & (min(first, last) <= touch) & (solid | (max(first, last) >= -touch)) {
+                let at_once = first <= touch && (solid || first >= -touch);
+                let distance = if at_once {
+                    from
+                } else {
+                    min(to, max(from, -gap / rate))
+                };
+                if distance <= self.reach {
+                    self.reach = distance;
+                    self.best = Some(Contact {
+                        distance,
+                        cell: cell.at,
+                        rise,
+                    });
+                }
+            }
+        }
+        exits
+    }
+
+    fn search(&mut self, span: [f64; 2], give: f64) -> Result<(), OutOfSteps> {
+        let layout = &self.grid.layout;
+        let [from, to] = span.map(|distance| self.origin + self.direction * distance);
+        let size = layout.last().max_element() as f32;
+        let margin = f64::from(size * ROUNDING) + layout.skirt.max_element();
+        let solid = self.goal == Goal::Solid;
+        let mut sieve = Sieve::new([from, to], span, margin as f32, give as f32, solid);
+        // Start at the smallest block that holds the whole stretch.
+        let first = layout.cell_of(from.min(to).xz() - margin);
+        let differing = first ^ layout.cell_of(from.max(to).xz() + margin);
+        let rank = (differing.x | differing.y | 1).ilog2() / 2 + 1;
+        self.descend(&mut sieve, rank, first >> (2 * rank))
+    }
+
+    fn descend(&mut self, sieve: &mut Sieve, rank: u32, block: UVec2) -> Result<(), OutOfSteps> {
+        self.spend()?;
+        let (mut slots, entries) = if rank == 1 {
+            sieve.test(&cell_ranges(self.grid, block * 4), block * 4, 1)
+        } else {
+            sieve.test(
+                self.pyramid.node(rank, block),
+                block << (2 * rank),
+                1 << (2 * rank - 2),
+            )
+        };
+        while slots != 0 {
+            let slot = slots.trailing_zeros() ^ sieve.mirror;
+            slots &= slots - 1;
+            if entries[slot as usize / 4 % 4][slot as usize % 4] > sieve.limit {
+                continue;
+            }
+            let child = block * 4 + UVec2::new(slot % 4, slot / 4);
+            if rank > 1 {
+                self.descend(sieve, rank - 1, child)?;
+            } else if let Some(cell) = self.grid.cell(child) {
+                self.spend()?;
+                self.test(&cell);
+                if self.best.is_some() {
+                    sieve.stop_at(if self.goal == Goal::Nearest {
+                        self.reach
+                    } else {
+                        f64::NEG_INFINITY
+                    });
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+#[inline]
+fn lift(column: DVec2, y: f64) -> DVec3 {
+    DVec3::new(column.x, y, column.y)
+}

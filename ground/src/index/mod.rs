@@ -1,0 +1,7 @@
+//! Finds the parts of a surface near a column, a segment or a ray.
+
+mod grid;
+mod parts;
+mod tree;
+
+pub(crate) use parts::{Floor, PartIndex};

@@ -1,0 +1,52 @@
+//! The questions that any floor can answer.
+
+use glam::Vec3;
+
+use super::hit::SurfaceHit;
+use super::march::march;
+use crate::ray::{Ray, RayHit};
+
+/// How far above the asker [`GroundSurface::sample`] looks, in metres.
+pub const SAMPLE_REACH: f32 = 1.2;
+
+/// Anything that can be stood on.
+///
+/// Only [`sample_band`](Self::sample_band) is required. References, boxes, `Arc`s and tuples of
+/// surfaces are surfaces too. A query with a NaN or a zero direction finds nothing.
+pub trait GroundSurface {
+    /// The highest floor with `lo <= y < hi`. Either end may be infinite.
+    ///
+    /// Asking again with the last floor's `y` as `hi` walks down the column.
+    fn sample_band(&self, x: f32, z: f32, lo: f32, hi: f32) -> Option<SurfaceHit>;
+
+    /// The highest floor at most [`SAMPLE_REACH`] above `at_y`, so that someone under a flyover is
+    /// not put on its deck.
+    #[inline]
+    fn sample(&self, x: f32, z: f32, at_y: f32) -> Option<SurfaceHit> {
+        self.sample_band(x, z, f32::NEG_INFINITY, (at_y + SAMPLE_REACH).next_up())
+    }
+
+    /// The top floor.
+    #[inline]
+    fn highest(&self, x: f32, z: f32) -> Option<SurfaceHit> {
+        self.sample_band(x, z, f32::NEG_INFINITY, f32::INFINITY)
+    }
+
+    /// The first hit within `range` metres, from either side. `direction` may have any length.
+    ///
+    /// The default marches over samples: a quarter of a metre at a time for the first 64 m, then
+    /// in steps of 1/256 of the distance, for up to about 70 km. It can miss what is narrower than
+    /// a step, and sees the 64 floors nearest the top of a column.
+    fn raycast(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
+        let ray = Ray::new(origin, direction, range)?;
+        march(&ray, [0.0, ray.reach], &|x, z, lo, hi| {
+            self.sample_band(x, z, lo, hi)
+        })
+    }
+
+    /// Whether solid matter crosses or touches the segment. The default is no.
+    fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
+        let _ = (from, to);
+        false
+    }
+}
