@@ -68,7 +68,8 @@ impl TileMap {
         self.cells.word(cell.into()).z()
     }
 
-    /// Every cell that is not at height 0, with its height, by y and then x.
+    /// Every cell that is not at height 0, with its height, by y and then x. It allocates a byte
+    /// for every 1,024 cells, to pass over level ground.
     pub fn raised_cells(&self) -> impl Iterator<Item = (IVec2, TerrainZ)> {
         self.cells.raised()
     }

@@ -55,7 +55,7 @@ impl<'a, F: StepFilter> Site<'a, F> {
     }
 
     /// For a cell whose land has been read already.
-    #[inline]
+    #[inline(always)]
     pub fn new(
         map: &'a TileMap,
         mover: &'a Mover<F>,
@@ -159,7 +159,7 @@ impl<'a, F: StepFilter> Site<'a, F> {
     }
 
     /// The height at which a step from `footing` ends here: the nearest with room, then the lower.
-    #[inline]
+    #[inline(always)]
     pub fn landing(&self, footing: Footing) -> Option<i32> {
         if self.statics.is_empty() {
             return self

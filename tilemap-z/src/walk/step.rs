@@ -5,7 +5,7 @@ use glam::IVec2;
 use super::filter::StepFilter;
 use super::mover::{DiagonalRule, Mover};
 use super::site::{Footing, Site};
-use crate::cell::{LandCorners, TileDirection, TilePosition};
+use crate::cell::{LandCorners, LandShape, TileDirection, TilePosition};
 use crate::map::TileMap;
 use crate::store::Word;
 
@@ -76,11 +76,16 @@ impl TileMap {
             free_place(mover, cell, z).ok_or(StepRefusal::Taken)
         };
         let to = enter(direction)?;
-        if passes_corner(mover, direction, |side| enter(side).is_ok()) {
-            Ok(to)
-        } else {
-            Err(StepRefusal::Corner)
+        let mut open = 0;
+        for side in [direction.turned(-1), direction.turned(1)] {
+            if corners_passed(mover, open) & bit(direction) == 0 && enter(side).is_ok() {
+                open |= bit(side);
+            }
         }
+        if corners_passed(mover, open) & bit(direction) == 0 {
+            return Err(StepRefusal::Corner);
+        }
+        Ok(to)
     }
 
     /// Every step that [`Self::step`] allows from a position, in the order of [`TileDirection::ALL`].
@@ -92,51 +97,76 @@ impl TileMap {
         from: TilePosition,
         mover: &Mover<F>,
     ) -> impl Iterator<Item = TileStep> {
-        let places = if self.contains(from.cell()) {
-            self.places_around(from, mover)
-        } else {
-            [None; 8]
+        // A copy for each shape, so that flat tops pay nothing for corners.
+        let (open, heights) = match mover.land_rule().shape() {
+            _ if !self.contains(from.cell()) => (0, [0; 8]),
+            LandShape::FlatTopped => self.landings_around(from, mover, LandShape::FlatTopped),
+            LandShape::Stretched => self.landings_around(from, mover, LandShape::Stretched),
         };
-        TileDirection::ALL.into_iter().filter_map(move |direction| {
-            let to = places[direction as usize]?;
-            passes_corner(mover, direction, |side| places[side as usize].is_some()).then(|| {
-                TileStep {
-                    direction,
-                    to,
-                    cost: mover.least_cost(from, to),
-                }
+        let mut allowed = open & corners_passed(mover, open);
+        core::iter::from_fn(move || {
+            let direction = *TileDirection::ALL.get(allowed.trailing_zeros() as usize)?;
+            allowed &= allowed - 1;
+            let to = TilePosition::new(
+                from.cell() + direction.offset(),
+                heights[direction as usize],
+            );
+            Some(TileStep {
+                direction,
+                to,
+                cost: mover.least_cost(from, to),
             })
         })
     }
 
-    /// Where a step in each direction would end, if corners did not matter.
-    fn places_around<F: StepFilter>(
+    /// A bit for each direction whose cell can be entered, and the height at which it is.
+    #[inline(always)]
+    fn landings_around<F: StepFilter>(
         &self,
         from: TilePosition,
         mover: &Mover<F>,
-    ) -> [Option<TilePosition>; 8] {
+        shape: LandShape,
+    ) -> (u8, [i16; 8]) {
         // Nine cells, and the row and column that hold their far corners.
         let words = self.cells().words.window::<4>(from.cell() - 1);
-        let shape = mover.land_rule().shape();
-        let site = |offset: IVec2| {
-            let word = |[x, y]: [i32; 2]| {
-                Word(words[(offset.y + 1 + y) as usize][(offset.x + 1 + x) as usize])
-            };
-            let corners = LandCorners::gather(shape, |corner| word(corner).z());
-            Site::new(
-                self,
-                mover,
-                from.cell() + offset,
-                word([0, 0]).flags(),
-                corners,
-            )
-        };
-        let footing = site(IVec2::ZERO).footing(from.z().into());
+        let footing = self
+            .site_in(&words, from, IVec2::ZERO, mover, shape)
+            .footing(from.z().into());
+        let (mut open, mut heights) = (0, [0; 8]);
         // A cell off the map reads as impassable and empty, so it needs no test of its own.
-        TileDirection::ALL.map(|direction| {
-            let z = site(direction.offset()).landing(footing)?;
-            free_place(mover, from.cell() + direction.offset(), z)
-        })
+        for direction in TileDirection::ALL {
+            let offset = direction.offset();
+            let landing = self
+                .site_in(&words, from, offset, mover, shape)
+                .landing(footing);
+            if let Some(to) = landing.and_then(|z| free_place(mover, from.cell() + offset, z)) {
+                open |= bit(direction);
+                heights[direction as usize] = to.z();
+            }
+        }
+        (open, heights)
+    }
+
+    #[inline(always)]
+    fn site_in<'a, F: StepFilter>(
+        &'a self,
+        words: &[[u16; 4]; 4],
+        from: TilePosition,
+        offset: IVec2,
+        mover: &'a Mover<F>,
+        shape: LandShape,
+    ) -> Site<'a, F> {
+        let word = |[x, y]: [i32; 2]| {
+            Word(words[(offset.y + 1 + y) as usize][(offset.x + 1 + x) as usize])
+        };
+        let corners = LandCorners::gather(shape, |corner| word(corner).z());
+        Site::new(
+            self,
+            mover,
+            from.cell() + offset,
+            word([0, 0]).flags(),
+            corners,
+        )
     }
 }
 
@@ -146,18 +176,20 @@ fn free_place<F: StepFilter>(mover: &Mover<F>, cell: IVec2, z: i32) -> Option<Ti
 }
 
 #[inline]
-fn passes_corner<F>(
-    mover: &Mover<F>,
-    direction: TileDirection,
-    is_open: impl Fn(TileDirection) -> bool,
-) -> bool {
-    let (left, right) = (direction.turned(-1), direction.turned(1));
-    !direction.is_diagonal()
-        || match mover.diagonal_rule() {
-            DiagonalRule::BothSides => is_open(left) && is_open(right),
-            DiagonalRule::OneSide => is_open(left) || is_open(right),
-            DiagonalRule::Free => true,
-        }
+fn bit(direction: TileDirection) -> u8 {
+    1 << direction as u8
+}
+
+/// The directions that the mover's diagonal rule allows, given those whose cells can be entered.
+#[inline]
+fn corners_passed<F>(mover: &Mover<F>, open: u8) -> u8 {
+    const STRAIGHT: u8 = 0b0101_0101;
+    let (left, right) = (open.rotate_left(1), open.rotate_right(1));
+    match mover.diagonal_rule() {
+        DiagonalRule::BothSides => STRAIGHT | left & right,
+        DiagonalRule::OneSide => STRAIGHT | left | right,
+        DiagonalRule::Free => u8::MAX,
+    }
 }
 
 /// Why there is no landing in `site`.

@@ -171,6 +171,7 @@ fn nothing_is_rounded_or_guessed() {
         ("1 2 \"5", "z is not a number"),
         ("1,2,\"1,000\"", "z is not a number"),
         ("1.000;2;3", "x is ambiguous"),
+        ("#REF!,2,3", "a spreadsheet's error"),
         ("1,,3", "y is empty"),
         ("1;2;", "z is empty"),
         ("1 2", "found 2"),

@@ -282,3 +282,21 @@ fn a_staggered_map_looks_the_same_in_diamond_coordinates() {
         assert_eq!(map.land_at([0, 0]).unwrap().flags(), LandFlags::VOID);
     }
 }
+
+#[test]
+fn a_class_property_reads_alike_from_xml_and_json() {
+    let xml = tmx(
+        [1, 1],
+        r#"<data encoding="csv">1</data><properties><property name="p" type="class"><properties>
+        <property name="a" value="b"/><property name="c" type="class"/></properties></property></properties>"#,
+    );
+    let json = tmj(
+        r#""data":[1,1,1,1],"properties":[{"name":"p","type":"class","value":{"a":"b","c":{}}}]"#,
+    );
+    for file in [xml, json] {
+        assert_eq!(
+            open_tiled(file).unwrap().layers()[0].property("p"),
+            Some(r#"{"a":"b","c":{}}"#)
+        );
+    }
+}

@@ -6,6 +6,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use glam::{IVec2, UVec2};
+use hashbrown::HashTable;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::lines::{Line, is_space, lines, trim};
 use super::number::{DecimalMark, whole_number};
@@ -29,7 +31,8 @@ const SUGGESTIVE: [(LandFlags, &str); 4] = [
 #[derive(Default)]
 struct Header<'a> {
     layout: Option<Layout>,
-    legend: BTreeMap<&'a str, Land>,
+    /// Only ever looked up, so its order plays no part.
+    legend: HashTable<(&'a str, Land)>,
     /// How many characters every symbol has.
     symbol_width: usize,
 }
@@ -128,12 +131,23 @@ impl<'a> Header<'a> {
             ));
         }
         self.symbol_width = width;
-        match self.legend.insert(symbol, land) {
+        match self.tile(symbol) {
             Some(earlier) if earlier != land => {
-                Err("the symbol already stands for another tile".into())
+                return Err("the symbol already stands for another tile".into());
             }
-            _ => Ok(()),
+            Some(_) => {}
+            None => drop(
+                self.legend
+                    .insert_unique(hash(symbol), (symbol, land), |(symbol, _)| hash(symbol)),
+            ),
         }
+        Ok(())
+    }
+
+    fn tile(&self, symbol: &str) -> Option<Land> {
+        self.legend
+            .find(hash(symbol), |(known, _)| *known == symbol)
+            .map(|&(_, land)| land)
     }
 
     /// In the grid, `#` and `//` start a comment line only if the line cannot be a row.
@@ -142,7 +156,7 @@ impl<'a> Header<'a> {
             && self
                 .symbols(line.text)
                 .next()
-                .is_some_and(|first| !self.legend.contains_key(first))
+                .is_some_and(|first| self.tile(first).is_none())
     }
 
     /// Cuts a row into symbols, with or without spaces between them.
@@ -165,10 +179,10 @@ impl<'a> Header<'a> {
         let mut last = ("", Land::default());
         for symbol in self.symbols(row) {
             if symbol != last.0 {
-                let land = self.legend.get(symbol);
+                let land = self.tile(symbol);
                 last = (
                     symbol,
-                    *land.ok_or_else(|| {
+                    land.ok_or_else(|| {
                         format!("`{}` at x = {found} is not in the legend", excerpt(symbol))
                     })?,
                 );
@@ -184,6 +198,10 @@ impl<'a> Header<'a> {
             Err(format!("expected {columns} cells but found {found}"))
         }
     }
+}
+
+fn hash(symbol: &str) -> u64 {
+    xxh3_64(symbol.as_bytes())
 }
 
 fn next_word<'a>(text: &mut &'a str) -> &'a str {

@@ -56,7 +56,7 @@ pub(super) fn read_rows<const N: usize>(
     let names = || columns.map(|names| names[0]).join(" ");
     let stray = |title: Line<'_>| {
         title.error(format!(
-            "expected numbers, or a title above a header such as `{}`",
+            "expected numbers, or a header with just the columns `{}` here or below",
             names()
         ))
     };
@@ -70,6 +70,9 @@ pub(super) fn read_rows<const N: usize>(
             .chars()
             .all(|letter| is_space(letter) || matches!(letter, ',' | ';' | '"'))
         {
+            if is_spreadsheet_error(line.text) {
+                return Err(line.error("a spreadsheet's error stands in place of a number"));
+            }
             continue;
         }
         let split = Split::<N>::new(content);
@@ -104,6 +107,15 @@ pub(super) fn read_rows<const N: usize>(
         })?;
     }
     title.map_or(Ok(()), |title| Err(stray(title)))
+}
+
+/// A row whose first formula failed, which would otherwise pass for a comment.
+fn is_spreadsheet_error(line: &str) -> bool {
+    const ERRORS: [&str; 8] = [
+        "#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!",
+    ];
+    let start = trim(line).trim_start_matches('"');
+    ERRORS.iter().any(|error| start.starts_with(error))
 }
 
 /// Excel's `sep=;` line.

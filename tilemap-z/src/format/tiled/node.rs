@@ -98,7 +98,7 @@ pub(super) fn properties(value: &Value) -> Properties {
     match value {
         Value::Array(items) => items
             .iter()
-            .map(|item| (text(item, "name").into(), as_text(&item["value"])))
+            .map(|item| (text(item, "name").into(), property_text(item)))
             .collect(),
         Value::Object(fields) => fields
             .iter()
@@ -106,6 +106,30 @@ pub(super) fn properties(value: &Value) -> Properties {
             .collect(),
         _ => Properties::new(),
     }
+}
+
+/// A property of a class type becomes a JSON object of its members, in XML too.
+fn property_text(property: &Value) -> String {
+    match &property["value"] {
+        value if text(property, "type") == "class" && !value.is_object() => {
+            members(property).to_string()
+        }
+        value => as_text(value),
+    }
+}
+
+fn members(property: &Value) -> Value {
+    let items = property["properties"].as_array().into_iter().flatten();
+    let value = |item: &Value| {
+        if text(item, "type") == "class" {
+            members(item)
+        } else {
+            item["value"].clone()
+        }
+    };
+    items
+        .map(|item| (text(item, "name"), value(item)))
+        .collect()
 }
 
 pub(super) fn as_text(value: &Value) -> String {

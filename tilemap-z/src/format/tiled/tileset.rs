@@ -40,7 +40,8 @@ impl TiledTileset {
         self.source.as_deref()
     }
 
-    /// The custom properties of its tiles as `(gid, name, value)`, by gid and then name.
+    /// The custom properties of its tiles as `(gid, name, value)`, by gid and then name. A
+    /// value is text: `true`, `2.5`, or a JSON object for a property of a class type.
     pub fn tile_properties(&self) -> impl Iterator<Item = (u32, &str, &str)> {
         self.tiles.iter().flat_map(|(id, facts)| {
             let gid = self.first_gid.saturating_add(*id);
