@@ -1,10 +1,5 @@
 //! The small values that describe a cell and a place in it.
 
-#![allow(
-    clippy::disallowed_methods,
-    reason = "`Hash` is derived for callers' tables; no result depends on it"
-)]
-
 mod corners;
 mod direction;
 mod flags;

@@ -1,10 +1,5 @@
 //! Why a file was refused.
 
-#![allow(
-    clippy::disallowed_methods,
-    reason = "`Hash` is derived for callers' tables; no result depends on it"
-)]
-
 use alloc::string::String;
 use core::fmt;
 

@@ -1,10 +1,5 @@
 //! Draw order, as in the ClassicUO client.
 
-#![allow(
-    clippy::disallowed_methods,
-    reason = "`Hash` is derived for callers' tables; no result depends on it"
-)]
-
 use glam::IVec2;
 
 use super::projection::IsoProjection;

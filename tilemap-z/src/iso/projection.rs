@@ -10,7 +10,7 @@ use crate::map::TileMap;
 pub const Z_SCALE: f32 = 4.0;
 
 /// The way in which screen Y grows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum ScreenY {
     /// As in images, Ultima Online and Tiled.
     #[default]

@@ -1,10 +1,5 @@
 //! Revisions, and the rectangles that changed between them.
 
-#![allow(
-    clippy::disallowed_methods,
-    reason = "`Hash` is derived for callers' tables; no result depends on it"
-)]
-
 use alloc::collections::VecDeque;
 
 use glam::IVec2;

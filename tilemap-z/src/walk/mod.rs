@@ -1,10 +1,5 @@
 //! Walking: who moves, where they can stand, and where one step takes them.
 
-#![allow(
-    clippy::disallowed_methods,
-    reason = "`Hash` is derived for callers' tables; no result depends on it"
-)]
-
 mod filter;
 mod mover;
 mod site;

@@ -1,10 +1,5 @@
 //! From Tiled's coordinates to a map's cells.
 
-#![allow(
-    clippy::disallowed_methods,
-    reason = "`Hash` is derived for callers' tables; no result depends on it"
-)]
-
 use alloc::format;
 use alloc::string::String;
 use core::fmt;

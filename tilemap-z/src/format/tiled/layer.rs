@@ -1,10 +1,5 @@
 //! Tile layers, and the groups that they are in.
 
-#![allow(
-    clippy::disallowed_methods,
-    reason = "`Hash` is derived for callers' tables; no result depends on it"
-)]
-
 use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
