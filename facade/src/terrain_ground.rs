@@ -1,0 +1,71 @@
+//! A terrain as a ground surface.
+
+use glam::Vec3;
+use underfoot_ground::{GroundSurface, RayHit, SurfaceHit};
+use underfoot_terrain::Terrain;
+
+/// Lets a [`Terrain`] be stood on, and composed with other surfaces.
+pub trait AsGround {
+    /// The terrain as it is now, craters and heaps included.
+    fn as_ground(&self) -> TerrainGround<'_>;
+}
+
+impl AsGround for Terrain {
+    #[inline]
+    fn as_ground(&self) -> TerrainGround<'_> {
+        TerrainGround(self)
+    }
+}
+
+/// A [`Terrain`] as a [`GroundSurface`]: one floor in each column, solid below.
+///
+/// Rubble and fine marks are no part of it.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct TerrainGround<'a>(&'a Terrain);
+
+impl TerrainGround<'_> {
+    /// Like [`AsFloors::as_floors`](crate::AsFloors::as_floors), but borrows only the terrain, so
+    /// the result can be kept in a variable.
+    #[cfg(feature = "nav")]
+    #[inline]
+    pub fn as_floors(self) -> crate::GroundFloors<Self> {
+        crate::GroundFloors::new(self)
+    }
+
+    #[inline]
+    fn buries(self, point: Vec3) -> bool {
+        self.0
+            .height_at(point.x, point.z)
+            .is_some_and(|height| point.y <= height)
+    }
+}
+
+impl GroundSurface for TerrainGround<'_> {
+    #[inline]
+    fn sample_band(&self, x: f32, z: f32, lo: f32, hi: f32) -> Option<SurfaceHit> {
+        let sample = self.0.sample_at(x, z)?;
+        (lo..hi).contains(&sample.height).then(|| {
+            SurfaceHit::new(sample.height, sample.normal).with_underside(f32::NEG_INFINITY)
+        })
+    }
+
+    #[inline]
+    fn raycast(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
+        let hit = self.0.raycast(origin, direction, range)?;
+        // A terrain's normal points up, and a surface's faces the ray.
+        let from_below = hit.normal.as_dvec3().dot(direction.as_dvec3()) > 0.0;
+        let normal = if from_below { -hit.normal } else { hit.normal };
+        Some(RayHit::new(hit.distance, hit.point, normal))
+    }
+
+    #[inline]
+    fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
+        if !(from.is_finite() && to.is_finite()) {
+            return false;
+        }
+        let (way, is_upright) = (to - from, from.x == to.x && from.z == to.z);
+        self.buries(if from.y < to.y { from } else { to })
+            || (!is_upright && self.0.raycast(from, way, way.length()).is_some())
+    }
+}
