@@ -11,6 +11,8 @@ use palette::Solid;
 
 /// The most cells drawn along a side. Of a larger map, every so many cells are.
 const MOST_CELLS: u32 = 420;
+/// The longest side of a map that is drawn flat-topped.
+const MOST_TERRACES: u32 = 200;
 /// Pictures are drawn this many times too large and shrunk, which smooths their edges.
 const OVERSAMPLING: u32 = 2;
 const MARGIN: f32 = 16.0;
@@ -36,6 +38,12 @@ impl<'a> IsoView<'a> {
     /// Fits everything that is not void into at most `max_size` pixels.
     pub fn new(map: &'a TileMap, shape: LandShape, max_size: impl Into<UVec2>) -> Self {
         let longest = map.size().max_element();
+        // Terraces only a few pixels wide would shimmer.
+        let shape = if longest > MOST_TERRACES {
+            LandShape::Stretched
+        } else {
+            shape
+        };
         // Heights are exaggerated on a large map, where they would not show.
         let z_scale = 4.0 * (longest as f32 / 200.0).clamp(1.0, 200.0);
         let projection = IsoProjection::new([64, 32]).and_then(|iso| iso.with_z_scale(z_scale));
@@ -95,6 +103,9 @@ impl<'a> IsoView<'a> {
         for cell in self.back_to_front() {
             if self.has_land(cell) {
                 self.draw_land(&mut canvas, cell);
+                if self.projection.land_shape() == LandShape::FlatTopped {
+                    self.draw_brinks(&mut canvas, cell);
+                }
             }
             let mut statics = self.map.statics_at(cell).to_vec();
             statics.sort_by_key(|item| (item.z(), item.top()));
@@ -141,6 +152,17 @@ impl<'a> IsoView<'a> {
             &[0, 1, 2, 3].map(|corner| (corners[corner], heights[corner])),
             color.shade(light),
         );
+    }
+
+    /// Outlines the far edges of a flat top where the land falls away, as no cliff shows there.
+    fn draw_brinks(&self, canvas: &mut Canvas, cell: IVec2) {
+        let z = self.map.ground_z_at(cell);
+        let end = |corner| self.pixel(self.corner(cell, corner), z.into()) * OVERSAMPLING as f32;
+        for (behind, corner) in [(cell - IVec2::X, IVec2::Y), (cell - IVec2::Y, IVec2::X)] {
+            if self.has_land(behind) && self.map.ground_z_at(behind) < z {
+                canvas.line(end(IVec2::ZERO), end(corner), 2.0, Color::NIGHT, 0.45);
+            }
+        }
     }
 
     fn draw_static(&self, canvas: &mut Canvas, cell: IVec2, item: &Static) {

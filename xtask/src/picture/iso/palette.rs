@@ -11,7 +11,7 @@ const LOW_TO_HIGH: [Color; 4] = [
     Color::hex(0xC2BE78),
     Color::hex(0xEDE6D2),
 ];
-const TINTS: [u32; 6] = [0x3F7F5F, 0xD9C27A, 0x9CC46A, 0xB98A5A, 0x6FA8A0, 0x8E9A4E];
+const TINTS: [u32; 6] = [0x6DB356, 0xE6CC85, 0x3F8F6A, 0xC98F5E, 0xB7CF6E, 0x7FB5B0];
 pub const EARTH: Color = Color::hex(0x8A6B4D);
 
 /// The solid that stands for a static. The number is its width, as a share of the cell's.
@@ -25,8 +25,12 @@ pub enum Solid {
 /// The colour of land at `altitude`, from 0 at the map's lowest to 1 at its highest.
 pub fn land(land: Land, altitude: f32) -> Color {
     let natural = Color::ramp(&LOW_TO_HIGH, altitude);
-    let tinted =
-        |base: Color, share| base.mix(Color::hex(Rng::new(land.id().into()).pick(&TINTS)), share);
+    // Tiles that are near each other in a tileset tend to be of one kind, so they share a hue.
+    let tint = Color::hex(TINTS[land.id() as usize / 6 % TINTS.len()]);
+    let tinted = |base: Color, share| {
+        base.mix(tint, share)
+            .shade(Rng::new(land.id().into()).float(0.88..1.1))
+    };
     match land.id() {
         tile::GRASS => Color::ramp(&LOW_TO_HIGH, altitude * 0.5),
         tile::ROAD => Color::hex(0xC4A574),
