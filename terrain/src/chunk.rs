@@ -15,6 +15,8 @@ use crate::terrain::Terrain;
 const CHAR: Vec3 = Vec3::new(0.014, 0.012, 0.01);
 /// The thickness of loose ground that hides what is under it, in metres.
 const OPAQUE: f32 = 0.012;
+/// The depth, in metres, at which rigid ground looks half broken.
+const FACE: f32 = 0.002;
 
 /// One vertex of a [`ChunkMesh`]: 40 bytes, ready for a GPU buffer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -24,7 +26,7 @@ pub struct TerrainVertex {
     pub position: [f32; 3],
     /// A smooth unit normal.
     pub normal: [f32; 3],
-    /// Linear RGB, with loose ground and scorch mixed in.
+    /// Linear RGB, with loose ground, broken faces and scorch mixed in.
     pub color: [f32; 3],
     /// A [`SurfacePattern`](crate::SurfacePattern), as `u32`.
     pub pattern: u32,
@@ -260,6 +262,13 @@ fn mesh_vertex(setup: &Setup, vertex: IVec2, node: &Node, normal: Vec3) -> Terra
     let stratum = setup.material(setup.strata(node.profile).band_at(node.wear.dug).material);
     let top = setup.material(node.exposed(setup));
     let cover = (to_metres(node.wear.loose) / OPAQUE).clamp(0.0, 1.0);
+    // Rigid ground is darker where its face is broken, which shows bowls too shallow to cast a shadow.
+    let broken = if stratum.is_soft() {
+        0.0
+    } else {
+        1.0 - FACE / (FACE + to_metres(node.wear.dug))
+    };
+    let under = Vec3::from(stratum.color()) * (1.0 - 0.5 * broken);
     let blend = |from: Vec3, to: Vec3, share: f32| from + (to - from) * share;
     // The eye takes linear colours for lighter than they are, so scorch darkens fastest at first.
     let scorch = node.wear.scorch() * (2.0 - node.wear.scorch());
@@ -271,12 +280,7 @@ fn mesh_vertex(setup: &Setup, vertex: IVec2, node: &Node, normal: Vec3) -> Terra
             place.y,
         ],
         normal: normal.into(),
-        color: blend(
-            blend(stratum.color().into(), top.color().into(), cover),
-            CHAR,
-            scorch,
-        )
-        .into(),
+        color: blend(blend(under, top.color().into(), cover), CHAR, scorch).into(),
         pattern: if cover > 0.5 { top } else { stratum }.pattern() as u32,
     }
 }

@@ -174,9 +174,22 @@ impl Grid {
     /// The cell of a place that is in bounds, and how far across it the place is.
     #[inline]
     pub fn locate(&self, place: Vec2) -> (IVec2, Vec2) {
+        // Adding 2²⁴ leaves the mantissa holding cells with 28 binary places, which saves two casts.
+        const ONE: u64 = 1 << 28;
+        const SHIFT: f64 = (1 << 24) as f64;
+        let split = |cells: f64, count: i32| {
+            let fixed = (cells + SHIFT)
+                .to_bits()
+                .wrapping_sub(SHIFT.to_bits())
+                .min(u64::from(count as u32) * ONE - 1);
+            (
+                (fixed / ONE) as i32,
+                (fixed % ONE) as i32 as f32 / ONE as f32,
+            )
+        };
         let cells = self.to_cells(place);
-        let cell = cells.as_ivec2().min(self.cells - 1);
-        (cell, (cells - cell.as_dvec2()).as_vec2())
+        let ((column, u), (row, v)) = (split(cells.x, self.cells.x), split(cells.y, self.cells.y));
+        (IVec2::new(column, row), Vec2::new(u, v))
     }
 
     pub fn nearest_vertex(&self, place: Vec2) -> IVec2 {
@@ -262,7 +275,14 @@ impl Grid {
     #[inline]
     pub fn slot(&self, chunk: IVec2, vertex: IVec2) -> usize {
         let local = vertex - chunk * self.chunk_size;
-        local.y as usize * self.stride() + local.x as usize
+        (local.y * (self.chunk_size + 1) + local.x) as u32 as usize
+    }
+
+    /// Where row `z` of `area` is in the arrays of `chunk`.
+    #[inline]
+    pub fn row(&self, chunk: IVec2, area: Area, z: i32) -> core::ops::Range<usize> {
+        let start = self.slot(chunk, area.min.with_y(z));
+        start..start + area.size().x as usize
     }
 
     /// The cubic metres in one unit of ground, which is a micrometre at one vertex.

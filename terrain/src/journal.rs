@@ -2,7 +2,6 @@
 
 use alloc::collections::VecDeque;
 use alloc::sync::Arc;
-use alloc::vec;
 
 use glam::{IVec2, Vec2};
 
@@ -87,7 +86,7 @@ impl Journal {
         Self {
             first,
             now: first,
-            contents: vec![0; REMEMBERED].into(),
+            contents: core::iter::repeat_n(0, REMEMBERED).collect(),
             pending: false,
             pages: ChunkMap::default(),
             wide: (Area::EMPTY, Stamps::default()),
@@ -181,21 +180,19 @@ impl Journal {
         } else {
             Some((grid.all_cells(), true))
         };
-        let pages = if known && revision != self.now {
-            self.pages.entries()
+        let pages = self.pages.iter().take(if known && revision != self.now {
+            usize::MAX
         } else {
-            &[]
-        };
-        let changed = pages
-            .iter()
-            .filter(move |(_, page)| page.stamps.changed > seen);
+            0
+        });
+        let changed = pages.filter(move |(_, page)| page.stamps.changed > seen);
         wide.into_iter()
             .chain(changed.filter_map(move |(chunk, page)| {
                 let (columns, rows) = page.lines.split_at(grid.chunk_size as usize);
                 let is_new = |&count: &u64| count > seen;
                 let first = |lines: &[u64]| lines.iter().position(is_new).map(|at| at as i32);
                 let last = |lines: &[u64]| lines.iter().rposition(is_new).map(|at| at as i32);
-                let corner = *chunk * grid.chunk_size;
+                let corner = chunk * grid.chunk_size;
                 let (min, max) = (
                     IVec2::new(first(columns)?, first(rows)?),
                     IVec2::new(last(columns)?, last(rows)?),

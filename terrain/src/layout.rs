@@ -260,7 +260,7 @@ impl Zoning {
     /// The profile of all of `area`, if that can be told without looking at each vertex.
     pub fn profile_over(&self, grid: &Grid, area: Area) -> Option<ProfileIndex> {
         let mut zones = self.zones.iter().zip(&self.layout.zones).rev();
-        let Some(((_, profile), zone)) =
+        let Some(((reach, profile), zone)) =
             zones.find(|((reach, _), _)| !reach.overlap(area).is_empty())
         else {
             return Some(self.default_profile);
@@ -273,9 +273,9 @@ impl Zoning {
         ];
         let convex = !matches!(zone.shape, ZoneShape::Polygon { .. });
         (convex
-            && corners
-                .iter()
-                .all(|&corner| zone.shape.contains(grid.place_of(corner))))
+            && corners.iter().all(|&corner| {
+                reach.contains(corner) && zone.shape.contains(grid.place_of(corner))
+            }))
         .then_some(*profile)
     }
 

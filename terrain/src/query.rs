@@ -264,7 +264,7 @@ impl Terrain {
         let state = &self.state;
         let burning_patches = state.fire.burning(self.budgets().burning_patches());
         TerrainStats {
-            touched_chunks: state.ground.chunks.entries().len(),
+            touched_chunks: state.ground.chunks.len(),
             dirty_chunks: self.journal.dirty_count(),
             marks: state.marks.dents().len(),
             flying_pieces: state.pieces.flying(),

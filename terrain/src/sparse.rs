@@ -3,79 +3,114 @@
 use alloc::vec::Vec;
 
 use glam::IVec2;
-use hashbrown::HashTable;
 
-use crate::hash::{pack, scatter};
+use crate::hash::pack;
 
-/// Values by chunk, in the order in which they were added. The table serves only for look-ups.
+/// Ends a chain. No entry has this position.
+const NONE: u32 = u32::MAX;
+
+#[derive(Clone, Debug)]
+struct Entry<T> {
+    chunk: IVec2,
+    /// The position of the next entry in the same bucket.
+    next: u32,
+    value: T,
+}
+
+/// Values by chunk, in the order in which they were added.
+///
+/// Every height query makes one look-up here, and a general table's probing would cost as much as
+/// the rest of the query. These buckets are chosen by the R2 sequence (Roberts, 2018), under which
+/// chunks near each other almost never collide, so a look-up is two loads.
 #[derive(Clone, Debug)]
 pub(crate) struct ChunkMap<T> {
-    positions: HashTable<u32>,
-    entries: Vec<(IVec2, T)>,
+    /// The position of each bucket's first entry. There are at least four for each entry.
+    buckets: Vec<u32>,
+    entries: Vec<Entry<T>>,
 }
 
 impl<T> Default for ChunkMap<T> {
     fn default() -> Self {
         Self {
-            positions: HashTable::new(),
+            buckets: Vec::new(),
             entries: Vec::new(),
         }
     }
 }
 
 impl<T> ChunkMap<T> {
-    #[inline]
-    fn position(&self, chunk: IVec2) -> Option<usize> {
-        let is_it = |&at: &u32| {
-            self.entries
-                .get(at as usize)
-                .is_some_and(|entry| pack(entry.0) == pack(chunk))
-        };
-        self.positions
-            .find(scatter(chunk), is_it)
-            .map(|&at| at as usize)
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (IVec2, &T)> {
+        self.entries.iter().map(|entry| (entry.chunk, &entry.value))
     }
 
     #[inline]
     pub fn get(&self, chunk: IVec2) -> Option<&T> {
-        Some(&self.entries.get(self.position(chunk)?)?.1)
+        self.find(chunk).map(|(_, value)| value)
     }
 
     pub fn get_mut(&mut self, chunk: IVec2) -> Option<&mut T> {
-        let at = self.position(chunk)?;
-        Some(&mut self.entries[at].1)
+        let (at, _) = self.find(chunk)?;
+        Some(&mut self.entries[at].value)
     }
 
     #[inline]
     pub fn get_or_add(&mut self, chunk: IVec2, make: impl FnOnce() -> T) -> &mut T {
-        let at = self
-            .position(chunk)
-            .unwrap_or_else(|| self.add(chunk, make()));
-        &mut self.entries[at].1
-    }
-
-    pub fn entries(&self) -> &[(IVec2, T)] {
-        &self.entries
+        let found = self.find(chunk).map(|(at, _)| at);
+        let at = found.unwrap_or_else(|| self.add(chunk, make()));
+        &mut self.entries[at].value
     }
 
     /// Two different entries at once.
     pub fn pair_mut(&mut self, chunks: [IVec2; 2]) -> Option<[&mut T; 2]> {
-        let positions = [self.position(chunks[0])?, self.position(chunks[1])?];
+        let positions = [self.find(chunks[0])?.0, self.find(chunks[1])?.0];
         Some(
             self.entries
                 .get_disjoint_mut(positions)
                 .ok()?
-                .map(|entry| &mut entry.1),
+                .map(|entry| &mut entry.value),
         )
+    }
+
+    #[inline]
+    fn find(&self, chunk: IVec2) -> Option<(usize, &T)> {
+        let mut at = *self.buckets.get(self.bucket(chunk))? as usize;
+        loop {
+            let entry = self.entries.get(at)?;
+            if pack(entry.chunk) == pack(chunk) {
+                return Some((at, &entry.value));
+            }
+            at = entry.next as usize;
+        }
+    }
+
+    #[inline]
+    fn bucket(&self, chunk: IVec2) -> usize {
+        let turn = (chunk.x as u32)
+            .wrapping_mul(0xC13F_A9A9)
+            .wrapping_add((chunk.y as u32).wrapping_mul(0x91E1_0DA5));
+        ((u64::from(turn) * self.buckets.len() as u64) >> 32) as usize
     }
 
     #[cold]
     fn add(&mut self, chunk: IVec2, value: T) -> usize {
-        let at = self.entries.len();
-        self.entries.push((chunk, value));
-        let rehash = |&at: &u32| scatter(self.entries[at as usize].0);
-        self.positions
-            .insert_unique(scatter(chunk), at as u32, rehash);
-        at
+        let added = self.entries.len();
+        self.entries.push(Entry {
+            chunk,
+            next: NONE,
+            value,
+        });
+        let is_crowded = self.buckets.len() < 4 * self.entries.len();
+        if is_crowded {
+            self.buckets = alloc::vec![NONE; 8 * self.entries.len()];
+        }
+        for at in if is_crowded { 0 } else { added }..=added {
+            let bucket = self.bucket(self.entries[at].chunk);
+            self.entries[at].next = core::mem::replace(&mut self.buckets[bucket], at as u32);
+        }
+        added
     }
 }

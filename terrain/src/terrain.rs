@@ -37,7 +37,7 @@ impl core::fmt::Debug for Terrain {
             .field("min", &grid.min)
             .field("max", &grid.max)
             .field("cell_size", &grid.step)
-            .field("touched_chunks", &self.state.ground.chunks.entries().len())
+            .field("touched_chunks", &self.state.ground.chunks.len())
             .finish_non_exhaustive()
     }
 }

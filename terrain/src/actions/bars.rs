@@ -16,8 +16,8 @@ use crate::strata::Bars;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Strain {
     profile: ProfileIndex,
-    /// The corners of the cell that was struck, which are in the patch at any cell size.
-    corners: Area,
+    /// The corners of the cells of the blow and of its mark, which are in the patch at any cell size.
+    pub corners: Area,
     /// The radius of the patch, in cells.
     radius: f32,
     /// Joules that each vertex of the patch takes.
@@ -36,9 +36,10 @@ impl Strain {
     ) -> Option<Self> {
         let setup = &*state.ground.setup;
         let strata = setup.strata(centre.profile);
+        let struck = setup.grid.locate(blow.place()).0;
         let patch = |radius: f32, bend: u32, opens: bool| Self {
             profile: centre.profile,
-            corners: Area::new(spot.cell, spot.cell + 1),
+            corners: Area::new(spot.cell.min(struck), spot.cell.max(struck) + 1),
             radius: radius * setup.grid.per_metre as f32,
             bend,
             opens,

@@ -2,7 +2,7 @@
 
 use core::ops::ControlFlow::Break;
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
 use super::portions::Disc;
 use crate::accessors::accessors;
@@ -111,7 +111,7 @@ impl Terrain {
             grid.to_cells(flame.place),
             most(1.0, flame.radius * grid.per_metre as f32),
         );
-        let (scorched, volumes) = self.char(disc.area, |setup, vertex, node, tally| {
+        let (scorched, volumes) = self.apply_heat(disc.area, |setup, vertex, node, tally| {
             let heat = disc.weigh(disc.offset(vertex), |distance| {
                 (2.0 - 2.0 * distance).clamp(0.0, 1.0)
             });
@@ -126,10 +126,10 @@ impl Terrain {
     }
 
     /// Runs an edit that [`scorch`]es, and tells whether it changed anything and what it ate.
-    pub(crate) fn char(
+    pub(crate) fn apply_heat(
         &mut self,
         area: Area,
-        mut heat: impl FnMut(&Setup, glam::IVec2, &mut Node, &mut Tally),
+        mut heat: impl FnMut(&Setup, IVec2, &mut Node, &mut Tally),
     ) -> (bool, Volumes) {
         let mut tally = Tally::new();
         let edit = self.edit(area, |setup, vertex, node| {
@@ -144,7 +144,7 @@ impl Terrain {
     }
 
     /// Lights a patch if it has not burnt and the ground at `fuel` is flammable.
-    pub(crate) fn try_to_light(&mut self, patch: glam::IVec2, fuel: Vec2, source: Vec2) -> bool {
+    pub(crate) fn try_to_light(&mut self, patch: IVec2, fuel: Vec2, source: Vec2) -> bool {
         let setup = self.setup();
         let catches =
             all_patches(&setup.grid).contains(patch) && !self.state.fire.has_caught(patch) && {

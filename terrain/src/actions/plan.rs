@@ -121,7 +121,7 @@ impl Plan {
         };
         if let Some(strain) = strain {
             area = area
-                .union(corners)
+                .union(strain.corners)
                 .union(Area::around(middle, strain.reach().into()));
         }
         let point = Vec3::new(blow.place().x, struck.height, blow.place().y);
@@ -164,7 +164,7 @@ impl Plan {
     }
 
     /// Does to one vertex of the area what the blow does.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, setup: &Setup, vertex: IVec2, node: &mut Node, cutting: &mut Cutting) {
         let offset = self.disc.offset(vertex);
         let weight = self.disc.weigh(offset, paraboloid);

@@ -58,12 +58,15 @@ impl Disc {
         let columns = self.area.size().x as usize;
         out.clear();
         out.reserve(ROOM);
-        out.resize(self.area.count() as usize, 0);
-        for (z, row) in (0..).zip(out.chunks_exact_mut(columns)) {
-            for (x, amount) in (0..).zip(row) {
+        // Each row runs on to a multiple of four, which vectorises whole. The next row overwrites the excess.
+        let (count, padded) = (self.area.count() as usize, columns.next_multiple_of(4));
+        out.resize(count + 3, 0);
+        for z in 0..self.area.size().y {
+            for (x, amount) in (0..).zip(&mut out[z as usize * columns..][..padded]) {
                 *amount = whole(weight(self.corner + IVec2::new(x, z).as_vec2()));
             }
         }
+        out.truncate(count);
         // Rounding the running sum, not each amount, loses nothing.
         let sum: u64 = out.iter().map(|&weight| u64::from(weight)).sum();
         let scale = (u128::from(total) << 32).div_ceil(sum.max(1).into());

@@ -21,8 +21,9 @@ pub(crate) struct Chunk {
     pub heights: Box<[f32]>,
     /// Only those that the chunk owns are kept up.
     nodes: Box<[Node]>,
-    /// Holds every height that the chunk has had.
+    /// Holds every height that the chunk has had, but for rounding.
     pub span: Span,
+    base_span: Span,
 }
 
 impl Chunk {
@@ -39,6 +40,7 @@ impl Chunk {
             heights: vec![0.0; count].into(),
             nodes: vec![first; count].into(),
             span: [0.0; 2],
+            base_span: [0.0; 2],
         };
         if uniform.is_none() || !setup.base.is_flat() {
             chunk.span = [f32::MAX, f32::MIN];
@@ -50,6 +52,7 @@ impl Chunk {
                 chunk.heights[slot] = node.base;
                 chunk.span = widen(chunk.span, node.base);
             }
+            chunk.base_span = chunk.span;
         }
         chunk
     }
@@ -189,12 +192,14 @@ impl Ground {
             .into_iter()
             .filter_map(|at| Some((at, self.chunks.get(at)?)))
         {
-            grid.owned_by(at).overlap(area).points().for_each(|vertex| {
-                let wear = chunk.nodes[grid.slot(at, vertex)].wear;
-                if !wear.is_untouched() {
-                    out.push((vertex, wear));
-                }
-            });
+            let part = grid.owned_by(at).overlap(area);
+            for z in part.min.y..=part.max.y {
+                let row = (part.min.x..).zip(&chunk.nodes[grid.row(at, part, z)]);
+                out.extend(
+                    row.filter(|(_, node)| !node.wear.is_untouched())
+                        .map(|(x, node)| (IVec2::new(x, z), node.wear)),
+                );
+            }
         }
     }
 
@@ -203,28 +208,31 @@ impl Ground {
         let grid = &self.setup.grid;
         let mut compare = |at: IVec2, ours: &Chunk, theirs: Option<&Chunk>| {
             let mut edit = Edit::NONE;
-            grid.owned_by(at).points().for_each(|vertex| {
-                let slot = grid.slot(at, vertex);
-                let (a, b) = (
-                    ours.nodes[slot].wear,
-                    theirs.map_or(Wear::default(), |it| it.nodes[slot].wear),
-                );
-                if a != b {
-                    edit.vertices = edit.vertices.union(Area::point(vertex));
-                    edit.heights_moved |= a.offset() != b.offset();
+            let owned = grid.owned_by(at);
+            for z in owned.min.y..=owned.max.y {
+                let row = grid.row(at, owned, z);
+                let theirs = theirs.map_or(&[][..], |chunk| &chunk.nodes[row.clone()]);
+                for (column, node) in ours.nodes[row].iter().enumerate() {
+                    let other = theirs.get(column).unwrap_or(&Node::VOID);
+                    if node.wear != other.wear {
+                        edit.vertices = edit
+                            .vertices
+                            .union(Area::point(IVec2::new(owned.min.x + column as i32, z)));
+                        edit.heights_moved |= node.wear.offset() != other.wear.offset();
+                    }
                 }
-            });
+            }
             report(edit);
         };
-        for (at, ours) in self.chunks.entries() {
-            let theirs = other.chunks.get(*at);
+        for (at, ours) in self.chunks.iter() {
+            let theirs = other.chunks.get(at);
             if !theirs.is_some_and(|theirs| Arc::ptr_eq(ours, theirs)) {
-                compare(*at, ours, theirs.map(|chunk| &**chunk));
+                compare(at, ours, theirs.map(|chunk| &**chunk));
             }
         }
-        for (at, theirs) in other.chunks.entries() {
-            if self.chunks.get(*at).is_none() {
-                compare(*at, theirs, None);
+        for (at, theirs) in other.chunks.iter() {
+            if self.chunks.get(at).is_none() {
+                compare(at, theirs, None);
             }
         }
     }
@@ -234,7 +242,7 @@ impl Ground {
         if area.is_empty() {
             return Vec::new();
         }
-        let (wanted, held) = (self.setup.grid.chunks_over(area), self.chunks.entries());
+        let (wanted, held) = (self.setup.grid.chunks_over(area), &self.chunks);
         if wanted.count() < held.len() as u64 {
             wanted
                 .points()
@@ -242,7 +250,7 @@ impl Ground {
                 .collect()
         } else {
             held.iter()
-                .map(|(at, _)| *at)
+                .map(|(at, _)| at)
                 .filter(|&at| wanted.contains(at))
                 .collect()
         }
@@ -258,11 +266,10 @@ impl Ground {
         let setup = &*self.setup;
         let part = area.overlap(setup.grid.owned_by(at));
         let chunk = writable(&mut self.chunks, setup, &self.zoning, at);
-        let (mut edit, mut span, mut offsets) = (Edit::NONE, chunk.span, [0; 2]);
+        let (mut edit, mut offsets) = (Edit::NONE, [0; 2]);
         let (mut hash, mut loose) = (self.hash, self.loose);
         for z in part.min.y..part.max.y + 1 {
-            let start = setup.grid.slot(at, part.min.with_y(z));
-            let row = start..start + part.size().x as usize;
+            let row = setup.grid.row(at, part, z);
             let (mut first, mut last) = (i32::MAX, -1);
             let vertices = chunk.nodes[row.clone()]
                 .iter_mut()
@@ -284,7 +291,7 @@ impl Ground {
                 edit.heights_moved |= offset != before.offset();
                 offsets = [offsets[0].min(offset), offsets[1].max(offset)];
                 *height = node.height();
-                span = widen(span, *height);
+
                 (first, last) = (first.min(x), x);
             }
             if last >= 0 {
@@ -293,8 +300,11 @@ impl Ground {
                     .union(Area::new(IVec2::new(first, z), IVec2::new(last, z)));
             }
         }
-        (chunk.span, self.hash, self.loose) = (span, hash, loose);
-        self.offsets = offsets.map(to_metres).into_iter().fold(self.offsets, widen);
+        (self.hash, self.loose) = (hash, loose);
+        for (base, offset) in chunk.base_span.into_iter().zip(offsets.map(to_metres)) {
+            chunk.span = widen(chunk.span, base + offset);
+            self.offsets = widen(self.offsets, offset);
+        }
         edit
     }
 

@@ -50,15 +50,14 @@ impl Wear {
     #[inline]
     pub fn hash_change(&self, before: &Self, vertex: IVec2) -> u64 {
         let weigh = |wear: &Self| {
-            let rest = u64::from(wear.scorch)
-                | u64::from(wear.loose_material) << 16
-                | u64::from(wear.burnt) << 24;
+            let rest = u64::from(wear.scorch) << 9
+                | u64::from(wear.loose_material) << 1
+                | u64::from(wear.burnt);
             u64::from(wear.dug)
                 .wrapping_mul(0xD6E8_FEB8_6659_FD93)
                 .wrapping_add(u64::from(wear.loose).wrapping_mul(0xA076_1D64_78BD_642F))
-                .wrapping_add(
-                    (rest << 32 | u64::from(wear.bend)).wrapping_mul(0xE703_7ED1_A0B4_28DB),
-                )
+                .wrapping_add(u64::from(wear.bend).wrapping_mul(0xE703_7ED1_A0B4_28DB))
+                .wrapping_add(rest.wrapping_mul(0x8EBC_6AF0_9C88_C6E3))
         };
         (mix(!pack(vertex)) | 1).wrapping_mul(weigh(self).wrapping_sub(weigh(before)))
     }

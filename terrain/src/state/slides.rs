@@ -10,13 +10,27 @@ use crate::grid::Area;
 use crate::hash::{Hasher, pack, scatter};
 
 /// A queue of rectangles, so that a blow adds one entry however large it is.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Slides {
     queue: VecDeque<Area>,
     /// How many vertices of the first rectangle have been handed out.
     pub cursor: u64,
     /// The entries that are a single vertex, each of which waits only once.
     singles: HashTable<IVec2>,
+}
+
+impl Clone for Slides {
+    /// A derived clone would copy the table's empty room too.
+    fn clone(&self) -> Self {
+        let count = self.singles.len();
+        let mut copy = Self {
+            queue: VecDeque::with_capacity(self.queue.len()),
+            cursor: 0,
+            singles: HashTable::with_capacity(count),
+        };
+        copy.copy_from(self);
+        copy
+    }
 }
 
 impl Slides {
@@ -63,9 +77,15 @@ impl Slides {
             self.queue.pop_front();
             return Some(area.min);
         }
-        let vertex = area.nth(self.cursor);
+        // Working in from both ends by turns favours neither.
+        let (half, count) = (self.cursor / 2, area.count());
+        let vertex = area.nth(if self.cursor.is_multiple_of(2) {
+            half
+        } else {
+            count - 1 - half
+        });
         self.cursor += 1;
-        if vertex == area.max {
+        if self.cursor == count {
             self.cursor = 0;
             self.queue.pop_front();
         }

@@ -61,7 +61,7 @@ impl Terrain {
         let middle = grid.to_cells(patch_middle(grid, patch.at));
         let reach = f64::from(PATCH) * grid.per_metre;
         let per_reach = 1.0 / reach;
-        self.char(Area::around(middle, reach), |setup, vertex, node, tally| {
+        self.apply_heat(Area::around(middle, reach), |setup, vertex, node, tally| {
             let away = ((vertex.as_dvec2() - middle) * per_reach).as_vec2().abs();
             node.wear.burnt |=
                 away.x < 0.501 && away.y < 0.501 && setup.material(node.exposed(setup)).flammable();

@@ -44,6 +44,10 @@ impl Terrain {
         }
         piece.position.y = floor;
         let into = -piece.velocity.dot(ground.normal);
+        // Thrown from a slope or from the bottom of a crater, a piece may start under the surface.
+        if into < -STICKING_SPEED {
+            return true;
+        }
         if into > STICKING_SPEED && piece.bounces < most_bounces(piece.kind) {
             let along = piece.velocity + ground.normal * into;
             piece.velocity = along * SKID + ground.normal * (into * RESTITUTION);

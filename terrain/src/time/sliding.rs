@@ -8,7 +8,8 @@ use glam::IVec2;
 use crate::catalogue::MaterialIndex;
 use crate::grid::Area;
 use crate::ground::Node;
-use crate::math::MICRONS;
+use crate::hash::scatter;
+use crate::math::{MICRONS, to_metres};
 use crate::setup::{Repose, Setup};
 use crate::state::ledger::credit;
 use crate::terrain::Terrain;
@@ -53,9 +54,12 @@ impl Terrain {
     }
 
     fn shed(&mut self, vertex: IVec2, block: &[Node; 9], slip: &Slip) {
-        let (area, total) = (Area::point(vertex).grow(1), slip.amounts.iter().sum());
+        let (area, total) = (
+            Area::point(vertex).grow(1),
+            slip.amounts.iter().sum::<u32>(),
+        );
         let mut laid = 0;
-        self.edit(area, |setup, at, node| {
+        self.edit(area, |_, at, node| {
             if at != vertex {
                 let amount = slip.amounts[area.position(at)];
                 laid += if amount > 0 {
@@ -64,10 +68,7 @@ impl Terrain {
                     0
                 };
             } else if slip.from_strata {
-                let loose = node.wear;
-                node.wear.unpile(loose.loose);
-                node.cut(setup, total, |_, _, _| {});
-                (node.wear.loose, node.wear.loose_material) = (loose.loose, loose.loose_material);
+                node.wear.dug += total;
                 node.wear.fade_scorch(total);
             } else {
                 node.wear.unpile(total);
@@ -80,9 +81,13 @@ impl Terrain {
         credit(&mut self.state.flows.gone, (total - laid).into());
 
         // Those that took ground may now be too steep, and so may those left standing above.
-        let after = block[MIDDLE].height() - crate::math::to_metres(total);
-        for (index, node) in block.iter().enumerate() {
-            if index == MIDDLE || slip.amounts[index] > 0 || node.height() > after {
+        let after = block[MIDDLE].height() - to_metres(total);
+        // Any fixed order in the queue would favour a direction, so it is mirrored as if by chance.
+        let mirror = scatter(vertex + total as i32);
+        let flip =
+            |step: i32, bit: u32| (1 + if mirror >> bit & 1 == 0 { step } else { -step }) as usize;
+        for index in BLOCK.map(|offset| 3 * flip(offset.y, 19) + flip(offset.x, 18)) {
+            if index == MIDDLE || slip.amounts[index] > 0 || block[index].height() > after {
                 self.state.slides.push(Area::point(vertex + BLOCK[index]));
             }
         }
