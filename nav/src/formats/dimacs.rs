@@ -19,6 +19,8 @@ pub struct Dimacs {
     pub graph: NavGraph,
     /// The file's id of node 0: 0 if any line has that id, and otherwise 1.
     pub first_id: u32,
+    /// Each node's `[x, y]` as the `.co` file gives it, by [`NodeId::index`]. Empty without that file.
+    pub coordinates: Vec<[f64; 2]>,
 }
 
 struct Arc {
@@ -103,8 +105,11 @@ impl Dimacs {
 
         arcs.iter_mut()
             .for_each(|arc| arc.ends = arc.ends.map(|id| id - first_id));
-        let positions = match coordinates {
-            Some(text) => fit(place_all(text, &places, first_id, count as usize)?, &arcs),
+        let coordinates = coordinates
+            .map(|text| place_all(text, &places, first_id, count as usize))
+            .transpose()?;
+        let positions = match &coordinates {
+            Some(places) => fit(places.clone(), &arcs),
             None => vec![Vec3::ZERO; count as usize],
         };
         let mut builder = NavGraph::builder();
@@ -121,6 +126,7 @@ impl Dimacs {
         Ok(Self {
             graph: builder.build()?,
             first_id,
+            coordinates: coordinates.unwrap_or_default(),
         })
     }
 }

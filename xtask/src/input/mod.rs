@@ -1,6 +1,7 @@
 //! Users' files: what kind each is, and how it is loaded.
 
 pub mod heights;
+pub mod nav;
 pub mod tiles;
 
 use std::path::Path;

@@ -1,9 +1,12 @@
 //! Software drawing, in arithmetic that gives the same pixels on every machine.
 
+pub mod animation;
 mod canvas;
 mod color;
 pub mod iso;
+pub mod plan;
 pub mod relief;
+pub mod route;
 pub mod scene;
 
 pub use canvas::Canvas;

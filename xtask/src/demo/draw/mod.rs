@@ -1,0 +1,24 @@
+//! Pictures of a battle. Nothing here changes it.
+
+mod captions;
+mod earth;
+mod figures;
+mod film;
+mod models;
+mod overhead;
+mod view;
+
+use super::sim::Battle;
+use crate::picture::Canvas;
+pub use film::Film;
+pub use overhead::trails;
+use view::View;
+
+/// The battle as it stands, large and labelled.
+pub fn poster(battle: &Battle) -> Canvas {
+    let view = View::new(&battle.world, [1440, 810], 1);
+    let mut canvas = figures::draw(&view, battle, 2);
+    captions::label(&mut canvas, &view, battle);
+    captions::legend(&mut canvas, battle, 2);
+    canvas
+}

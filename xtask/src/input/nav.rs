@@ -1,0 +1,38 @@
+//! Loads Moving AI grids and scenarios, and DIMACS graphs.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use underfoot::nav::{Dimacs, NavError, NavGrid, Scenario};
+
+use super::read;
+
+/// Loads a `.map` file.
+pub fn grid(path: &Path) -> Result<NavGrid> {
+    NavGrid::from_moving_ai(read(path)?).map_err(|error| in_file(path, &error))
+}
+
+/// Loads a `.scen` file.
+pub fn scenarios(path: &Path) -> Result<Vec<Scenario>> {
+    Scenario::from_moving_ai(read(path)?).map_err(|error| in_file(path, &error))
+}
+
+/// Loads a `.gr` file, with the `.co` file beside it if there is one.
+pub fn graph(path: &Path) -> Result<Dimacs> {
+    let arcs = read(path)?;
+    let siblings = ["co", "CO"].map(|ending| path.with_extension(ending));
+    let Some(sibling) = siblings.iter().find(|sibling| sibling.exists()) else {
+        return Dimacs::read(arcs).map_err(|error| in_file(path, &error));
+    };
+    Dimacs::read_with_coordinates(arcs, read(sibling)?).map_err(|error| match error {
+        NavError::Text { file: ".co", .. } => in_file(sibling, &error),
+        _ => in_file(path, &error),
+    })
+}
+
+fn in_file(path: &Path, error: &NavError) -> anyhow::Error {
+    match error {
+        NavError::Text { line, cause, .. } => anyhow!("{}: line {line}: {cause}", path.display()),
+        other => anyhow!("{}: {other}", path.display()),
+    }
+}
