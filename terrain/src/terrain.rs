@@ -65,7 +65,18 @@ impl Terrain {
         area: Area,
         change: impl FnMut(&Setup, IVec2, &mut Node),
     ) -> Edit {
-        let edit = self.state.ground.edit(area, change);
+        self.edit_where(area, Some, change)
+    }
+
+    /// Like [`Self::edit`], for the vertices of which `pick` makes something.
+    #[inline]
+    pub(crate) fn edit_where<T>(
+        &mut self,
+        area: Area,
+        pick: impl Fn(IVec2) -> Option<T> + Copy,
+        change: impl FnMut(&Setup, T, &mut Node),
+    ) -> Edit {
+        let edit = self.state.ground.edit_where(area, pick, change);
         self.journal
             .record(&self.state.ground.setup.grid, edit.vertices, touch(edit));
         if edit.heights_moved {

@@ -107,16 +107,17 @@ fn are_bare(state: &State, spot: &Spot, centre: &Node, bars: &Bars) -> bool {
     let (setup, near) = (&*state.ground.setup, 0.75 * bars.spacing);
     let is_near = |place: glam::Vec2| place.distance_squared(spot.place) <= near * near;
     let shows = |node: &Node| node.profile == centre.profile && node.wear.dug >= bars.depth;
+    let grid = &setup.grid;
+    let around = Area::around(grid.to_cells(spot.place), f64::from(near) * grid.per_metre);
+    let mut vertices = around.overlap(grid.vertices()).points();
     let mut marks = state
         .marks
         .dents()
         .iter()
         .filter(|dent| is_near(dent.place));
     shows(centre)
-        || spot
-            .corners
-            .iter()
-            .any(|(vertex, node)| shows(node) && is_near(setup.grid.place_of(*vertex)))
+        || vertices
+            .any(|vertex| is_near(grid.place_of(vertex)) && shows(&state.ground.node(vertex)))
         || marks.any(|dent| {
             state
                 .ground

@@ -237,12 +237,7 @@ impl Plan {
 
     /// The corners of the mark's triangle go down to its floor, so that the floor does not rise.
     fn dug_in_depth(&self, size: MarkSize, vertex: IVec2, weight: f32, node: &Node) -> u32 {
-        if self
-            .spot
-            .corners
-            .iter()
-            .any(|(corner, _)| *corner == vertex)
-        {
+        if self.spot.corners.contains(&vertex) {
             let floor = i64::from(self.spot.node.wear.offset()) - i64::from(size.depth);
             (i64::from(node.wear.offset()) - floor).clamp(0, u32::MAX.into()) as u32
         } else {

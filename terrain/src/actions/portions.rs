@@ -69,11 +69,13 @@ impl Disc {
         out.truncate(count);
         // Rounding the running sum, not each amount, loses nothing.
         let sum: u64 = out.iter().map(|&weight| u64::from(weight)).sum();
-        let scale = (u128::from(total) << 32).div_ceil(sum.max(1).into());
+        let total = total.min(u64::MAX >> 2);
+        let shift = (total | 1).leading_zeros() - 2;
+        let scale = (total << shift).div_ceil(sum.max(1));
         let (mut weighed, mut given) = (0, 0);
         for amount in out {
             weighed += u64::from(*amount);
-            let due = (((u128::from(weighed) * scale) >> 32) as u64).min(total);
+            let due = ((weighed * scale) >> shift).min(total);
             *amount = u32::try_from(due - given).unwrap_or(u32::MAX);
             given = due;
         }
@@ -110,11 +112,10 @@ impl Terrain {
         let mut amounts = core::mem::take(&mut self.scratch);
         disc.share_out(total, &mut amounts, weight);
         let mut laid = 0;
-        self.edit(disc.area, |_, vertex, node| {
-            let amount = amounts[disc.area.position(vertex)];
-            if amount > 0 {
-                laid += u64::from(node.wear.pile(amount, material));
-            }
+        let (area, shares) = (disc.area, &amounts[..]);
+        let amount = move |vertex| Some(shares[area.position(vertex)]).filter(|&amount| amount > 0);
+        self.edit_where(area, amount, |_, amount, node| {
+            laid += u64::from(node.wear.pile(amount, material))
         });
         credit(&mut self.state.flows.gone, total - laid);
         amounts.clear();

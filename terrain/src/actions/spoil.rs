@@ -139,7 +139,7 @@ impl Terrain {
         if count == 0 || volume <= 0.0 {
             return;
         }
-        let sizes = || SIZES.iter().cycle().take(count);
+        let sizes = || (0..count).map(|index| &SIZES[index % SIZES.len()]);
         let parts: u64 = sizes().map(|size| size.0).sum();
         let (kind, is_soft) = (self.setup().material(material).debris(), load > 0);
         let smallest = libm::cbrtf(volume / parts as f32 * (0.75 / PI));

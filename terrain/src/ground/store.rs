@@ -138,7 +138,18 @@ impl Ground {
 
     /// Lets `change` alter the wear of each vertex of `area` that has ground, in no fixed order.
     #[inline]
-    pub fn edit(&mut self, area: Area, mut change: impl FnMut(&Setup, IVec2, &mut Node)) -> Edit {
+    pub fn edit(&mut self, area: Area, change: impl FnMut(&Setup, IVec2, &mut Node)) -> Edit {
+        self.edit_where(area, Some, change)
+    }
+
+    /// Like [`Self::edit`], for the vertices of which `pick` makes something. The others are not read.
+    #[inline]
+    pub fn edit_where<T>(
+        &mut self,
+        area: Area,
+        pick: impl Fn(IVec2) -> Option<T> + Copy,
+        mut change: impl FnMut(&Setup, T, &mut Node),
+    ) -> Edit {
         let area = area.overlap(self.setup.grid.vertices());
         let mut all = Edit::NONE;
         if area.is_empty() {
@@ -148,7 +159,7 @@ impl Ground {
         for z in chunks.min.y..chunks.max.y + 1 {
             for x in chunks.min.x..chunks.max.x + 1 {
                 let at = IVec2::new(x, z);
-                let edit = self.edit_chunk(at, area, &mut change);
+                let edit = self.edit_chunk(at, area, pick, &mut change);
                 if edit.heights_moved {
                     self.repeat_edges(at, edit.vertices);
                 }
@@ -257,11 +268,12 @@ impl Ground {
     }
 
     #[inline]
-    fn edit_chunk(
+    fn edit_chunk<T>(
         &mut self,
         at: IVec2,
         area: Area,
-        change: &mut impl FnMut(&Setup, IVec2, &mut Node),
+        pick: impl Fn(IVec2) -> Option<T>,
+        change: &mut impl FnMut(&Setup, T, &mut Node),
     ) -> Edit {
         let setup = &*self.setup;
         let part = area.overlap(setup.grid.owned_by(at));
@@ -271,15 +283,14 @@ impl Ground {
         for z in part.min.y..part.max.y + 1 {
             let row = setup.grid.row(at, part, z);
             let (mut first, mut last) = (i32::MAX, -1);
-            let vertices = chunk.nodes[row.clone()]
-                .iter_mut()
-                .zip(&mut chunk.heights[row]);
-            for (x, (node, height)) in (part.min.x..).zip(vertices) {
-                if !node.is_ground() {
+            let (nodes, heights) = (&mut chunk.nodes[row.clone()], &mut chunk.heights[row]);
+            for (column, node) in nodes.iter_mut().enumerate() {
+                let vertex = IVec2::new(part.min.x + column as i32, z);
+                let Some(picked) = pick(vertex).filter(|_| node.is_ground()) else {
                     continue;
-                }
-                let (vertex, before) = (IVec2::new(x, z), node.wear);
-                change(setup, vertex, node);
+                };
+                let before = node.wear;
+                change(setup, picked, node);
                 if node.wear == before {
                     continue;
                 }
@@ -290,9 +301,9 @@ impl Ground {
                 let offset = node.wear.offset();
                 edit.heights_moved |= offset != before.offset();
                 offsets = [offsets[0].min(offset), offsets[1].max(offset)];
-                *height = node.height();
+                heights[column] = node.height();
 
-                (first, last) = (first.min(x), x);
+                (first, last) = (first.min(vertex.x), vertex.x);
             }
             if last >= 0 {
                 edit.vertices = edit

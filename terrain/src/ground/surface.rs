@@ -60,7 +60,7 @@ pub(crate) struct Spot {
     pub place: Vec2,
     pub cell: IVec2,
     /// The corners of its triangle.
-    pub corners: [(IVec2, Node); 3],
+    pub corners: [IVec2; 3],
     /// The nearest corner, with its depths interpolated among the corners that are like it.
     pub node: Node,
     pub height: f32,
@@ -110,7 +110,7 @@ impl Ground {
             (dug, loose) = (dug + f64::from(wear.dug) * weight, loose + share);
         }
         (node.wear.dug, node.wear.loose) = (dug as u32, loose as u32);
-        let corners = [0, 1, 2].map(|corner| (cell + offsets[corner], nodes[corner]));
+        let corners = offsets.map(|offset| cell + offset);
         Some(Spot {
             place,
             cell,

@@ -49,17 +49,19 @@ impl Wear {
     /// wear which is zero for untouched ground.
     #[inline]
     pub fn hash_change(&self, before: &Self, vertex: IVec2) -> u64 {
-        let weigh = |wear: &Self| {
-            let rest = u64::from(wear.scorch) << 9
-                | u64::from(wear.loose_material) << 1
-                | u64::from(wear.burnt);
-            u64::from(wear.dug)
-                .wrapping_mul(0xD6E8_FEB8_6659_FD93)
-                .wrapping_add(u64::from(wear.loose).wrapping_mul(0xA076_1D64_78BD_642F))
-                .wrapping_add(u64::from(wear.bend).wrapping_mul(0xE703_7ED1_A0B4_28DB))
-                .wrapping_add(rest.wrapping_mul(0x8EBC_6AF0_9C88_C6E3))
+        let weigh = |now: u32, then: u32, weight: u64| {
+            u64::from(now)
+                .wrapping_sub(then.into())
+                .wrapping_mul(weight)
         };
-        (mix(!pack(vertex)) | 1).wrapping_mul(weigh(self).wrapping_sub(weigh(before)))
+        let looks = |it: &Self| {
+            u32::from(it.scorch) << 9 | u32::from(it.loose_material) << 1 | u32::from(it.burnt)
+        };
+        let change = weigh(self.dug, before.dug, 0xD6E8_FEB8_6659_FD93)
+            .wrapping_add(weigh(self.loose, before.loose, 0xA076_1D64_78BD_642F))
+            .wrapping_add(weigh(self.bend, before.bend, 0xE703_7ED1_A0B4_28DB))
+            .wrapping_add(weigh(looks(self), looks(before), 0x8EBC_6AF0_9C88_C6E3));
+        (mix(!pack(vertex)) | 1).wrapping_mul(change)
     }
 
     /// Lays loose ground on top and tells how much found room. The thicker material names the mix.
@@ -85,8 +87,10 @@ impl Wear {
 
     #[inline]
     pub fn fade_scorch(&mut self, depth: u32) {
-        self.scorch =
-            (u32::from(self.scorch) * SCORCH_DEPTH.saturating_sub(depth) / SCORCH_DEPTH) as u16;
+        if self.scorch > 0 {
+            self.scorch =
+                (u32::from(self.scorch) * SCORCH_DEPTH.saturating_sub(depth) / SCORCH_DEPTH) as u16;
+        }
     }
 }
 
@@ -166,7 +170,7 @@ impl Node {
     }
 
     /// Visits what is left of the column, from the top.
-    #[inline]
+    #[inline(always)]
     pub fn layers<B>(
         &self,
         setup: &Setup,
@@ -204,7 +208,7 @@ impl Node {
 
     /// Takes up to `depth` off the top. `taken` gets each material, its amount, and the depth of its
     /// top in the strata, which is `None` for loose ground.
-    #[inline]
+    #[inline(always)]
     pub fn cut(
         &mut self,
         setup: &Setup,

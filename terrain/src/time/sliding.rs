@@ -59,14 +59,12 @@ impl Terrain {
             slip.amounts.iter().sum::<u32>(),
         );
         let mut laid = 0;
-        self.edit(area, |_, at, node| {
-            if at != vertex {
-                let amount = slip.amounts[area.position(at)];
-                laid += if amount > 0 {
-                    node.wear.pile(amount, slip.material)
-                } else {
-                    0
-                };
+        let involved = |at| {
+            Some(area.position(at)).filter(|&index| index == MIDDLE || slip.amounts[index] > 0)
+        };
+        self.edit_where(area, involved, |_, index, node| {
+            if index != MIDDLE {
+                laid += node.wear.pile(slip.amounts[index], slip.material);
             } else if slip.from_strata {
                 node.wear.dug += total;
                 node.wear.fade_scorch(total);

@@ -60,7 +60,7 @@ fn a_suspended_slab_opens_alike_at_every_cell_size() {
 
 #[test]
 fn bend_adds_up_when_blows_scatter() {
-    for (seed, cell_size) in (0..40).zip([0.05, 0.1, 0.25, 0.5].into_iter().cycle()) {
+    for (seed, cell_size) in (0..800).zip([0.05, 0.1, 0.25, 0.5].into_iter().cycle()) {
         let (mut rng, mut terrain) = (
             Rng::new(seed),
             flat("suspended_slab", 6.0)
