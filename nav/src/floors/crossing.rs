@@ -12,6 +12,13 @@ use crate::lattice::direction::OFFSETS;
 /// A stretch is halved at most this often, and not once it is shorter than this many metres.
 const HALVINGS: u32 = 6;
 const SHORTEST: f32 = 0.1;
+/// A gap of up to this many metres is stepped over. A longer stretch is sounded for wider ones, in at
+/// most `SOUNDINGS` parts.
+const STRIDE: f32 = 0.75;
+const SOUNDINGS: u32 = 8;
+/// Ground that may bow further than this from a straight line, in metres, could hide a low wall
+/// under the line.
+const BOW: f32 = 0.1;
 
 /// A stance and its (x, z).
 #[derive(Clone, Copy)]
@@ -102,24 +109,57 @@ impl<S: FloorSource> Crosser<'_, S> {
         );
         rise <= most + walker.max_step()
             && -rise <= most + self.max_fall()
+            && self.has_footing(from, to)
             && self.walks(from, to, HALVINGS)
     }
 
+    /// Whether there is a floor along the way at a height that slopes and a step could reach. Rays
+    /// find walls, but not the chasm between two level banks.
+    fn has_footing(&self, from: Place, to: Place) -> bool {
+        let length = from.at.distance(to.at);
+        let parts = ((length / STRIDE) as u32).min(SOUNDINGS - 1) + 1;
+        let middle = (from.stance.y + to.stance.y) / 2.0;
+        let play = (from.stance.y - to.stance.y).abs() / 2.0 + self.surveyor.walker.max_step();
+        (1..parts).all(|part| {
+            // Written so that it rounds alike from both ends.
+            let [gone, left] = [part, parts - part].map(|it| it as f32 / parts as f32);
+            let at = from.at * left + to.at * gone;
+            let from_end = length * if gone < left { gone } else { left };
+            let reach = play + from_end * self.surveyor.max_gradient + SLACK;
+            let mut found = false;
+            self.surveyor.source.floors(at.x, at.y, |floor| {
+                found |= (floor.y - middle).abs() <= reach;
+            });
+            found
+        })
+    }
+
     /// A step is the height change that the slopes at the two ends do not explain. Where that looks
-    /// too high, the ground between is sampled, so that a curved slope or a flight of stairs is not
-    /// taken for one ledge however large the cells are.
+    /// too high, or the ground bows or is in the way, the ground between is sampled. So a curved
+    /// slope or a flight of stairs is not taken for one ledge, nor a knoll for a wall, however large
+    /// the cells are.
     fn walks(&mut self, from: Place, to: Place, halvings: u32) -> bool {
-        let walker = self.surveyor.walker;
         let (way, rise) = (to.at - from.at, to.stance.y - from.stance.y);
         let (leaving, arriving) = (from.stance.slope.dot(way), to.stance.slope.dot(way));
-        if (rise - (leaving + arriving) / 2.0).abs() > walker.max_step() + SLACK
-            && halvings > 0
+        let is_even = (leaving - arriving).abs() / 4.0 <= BOW
+            && (rise - (leaving + arriving) / 2.0).abs() <= self.surveyor.walker.max_step() + SLACK;
+        if is_even && self.strides(from, to) {
+            return true;
+        }
+        if halvings > 0
             && way.length_squared() > SHORTEST * SHORTEST
             && let Some(middle) = self.between(from, to)
         {
             return self.walks(from, middle, halvings - 1) && self.walks(middle, to, halvings - 1);
         }
+        !is_even && self.strides(from, to)
+    }
 
+    /// Whether a stretch can be taken in one go, judged by its two ends and by rays between them.
+    fn strides(&self, from: Place, to: Place) -> bool {
+        let walker = self.surveyor.walker;
+        let (way, rise) = (to.at - from.at, to.stance.y - from.stance.y);
+        let (leaving, arriving) = (from.stance.slope.dot(way), to.stance.slope.dot(way));
         let (least, most) = if leaving < arriving {
             (leaving, arriving)
         } else {
