@@ -19,7 +19,8 @@ impl AsGround for Terrain {
 
 /// A [`Terrain`] as a [`GroundSurface`]: one floor in each column, solid below.
 ///
-/// Rubble and fine marks are no part of it.
+/// Rubble and fine marks are no part of it. A segment is obstructed if it meets the surface or has
+/// an end below it; one that passes under the ground from one hole to another is not.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct TerrainGround<'a>(&'a Terrain);
@@ -31,6 +32,35 @@ impl TerrainGround<'_> {
     #[inline]
     pub fn as_floors(self) -> crate::GroundFloors<Self> {
         crate::GroundFloors::new(self)
+    }
+
+    /// The part of a segment that is over or under the terrain. One that comes in through its side
+    /// never meets the surface.
+    #[inline]
+    fn within_bounds(self, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
+        if !(from.is_finite() && to.is_finite()) {
+            return None;
+        }
+        if self.0.contains(from.x, from.z) && self.0.contains(to.x, to.z) {
+            return Some([from, to]);
+        }
+        let [min, max] = [(self.0.min(), f32::MIN), (self.0.max(), f32::MAX)]
+            .map(|(corner, y)| Vec3::new(corner.x, y, corner.y).as_dvec3());
+        let (start, way) = (from.as_dvec3(), to.as_dvec3() - from.as_dvec3());
+        let (mut enter, mut leave) = (0.0, 1.0);
+        for axis in [0, 2] {
+            let [low, high] = [min, max].map(|side| (side[axis] - start[axis]) / way[axis]);
+            let (near, far) = if way[axis].is_sign_negative() {
+                (high, low)
+            } else {
+                (low, high)
+            };
+            // A NaN is a segment that runs along a side, and cuts nothing off.
+            enter = if near > enter { near } else { enter };
+            leave = if far < leave { far } else { leave };
+        }
+        let point = |share: f64| (start + way * share).clamp(min, max).as_vec3();
+        (enter <= leave).then(|| [point(enter), point(leave)])
     }
 
     #[inline]
@@ -61,11 +91,12 @@ impl GroundSurface for TerrainGround<'_> {
 
     #[inline]
     fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
-        if !(from.is_finite() && to.is_finite()) {
+        let Some([from, to]) = self.within_bounds(from, to) else {
             return false;
-        }
+        };
         let (way, is_upright) = (to - from, from.x == to.x && from.z == to.z);
-        self.buries(if from.y < to.y { from } else { to })
+        self.buries(from)
+            || self.buries(to)
             || (!is_upright && self.0.raycast(from, way, way.length()).is_some())
     }
 }
