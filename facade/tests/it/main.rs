@@ -1,0 +1,20 @@
+//! Tests that the five crates make one world.
+
+#![cfg(all(
+    feature = "nav",
+    feature = "ground",
+    feature = "terrain",
+    feature = "spatial",
+    feature = "tilemap-z"
+))]
+
+mod allocation;
+mod edits;
+mod geometry;
+mod hostile;
+mod obstacles;
+mod prelude;
+mod scenes;
+mod support;
+mod terrain;
+mod tiles;
