@@ -30,6 +30,9 @@ const FEET: u16 = 9002;
 const SURVEY_FEET: u16 = 9003;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Raster, HeightFileError> {
+    if tags_fit(bytes) == Some(false) {
+        return Err(damaged(TiffError::LimitsExceeded));
+    }
     let mut limits = Limits::default();
     // This also bounds a tag's values, each of which takes 32 bytes in memory and one or more here.
     limits.decoding_buffer_size = bytes.len().saturating_mul(32);
@@ -57,7 +60,13 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster, HeightFileError> {
     );
     let placement = placement(&mut decoder, &keys, size);
     limits.decoding_buffer_size = usize::MAX;
-    let heights = heights(&mut decoder.with_limits(limits), size, &lengths, &values)?;
+    let heights = heights(
+        &mut decoder.with_limits(limits),
+        size,
+        depth,
+        &lengths,
+        &values,
+    )?;
     let unit = match keys.find(VERTICAL_UNIT) {
         Some(FEET | SURVEY_FEET) => FOOT,
         _ => 1.0,
@@ -70,6 +79,31 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster, HeightFileError> {
         placement,
         metres_per_value,
     })
+}
+
+/// Whether no tag of the first directory claims more values than the file has bytes. The decoder
+/// sets memory aside for them before it takes any limits. None if the directory is cut short.
+fn tags_fit(bytes: &[u8]) -> Option<bool> {
+    let number = |at: usize, width: usize| {
+        let digits = bytes.get(at..)?.get(..width)?.iter();
+        let append = |value: u64, &digit: &u8| value << 8 | u64::from(digit);
+        Some(if bytes.starts_with(b"MM") {
+            digits.fold(0, append)
+        } else {
+            digits.rfold(0, append)
+        })
+    };
+    // BigTIFF has wider offsets and counts.
+    let (word, head) = if number(2, 2)? == 43 { (8, 8) } else { (4, 2) };
+    let directory = usize::try_from(number(word, word)?).ok()?;
+    for entry in 0..number(directory, head)? {
+        if number(directory + head + entry as usize * (4 + 2 * word) + 4, word)?
+            > bytes.len() as u64
+        {
+            return Some(false);
+        }
+    }
+    Some(true)
 }
 
 /// The stored length of each strip or tile, once it is clear that they can hold what is claimed.
@@ -127,6 +161,7 @@ fn chunk_lengths(
 fn heights(
     decoder: &mut Decoder,
     size: UVec2,
+    depth: u64,
     lengths: &[u64],
     values: &Values,
 ) -> Result<Vec<f32>, HeightFileError> {
@@ -135,18 +170,25 @@ fn heights(
     let mut heights = Vec::new();
     // GDAL leaves out chunks that hold no data.
     for (chunk, _) in (0..).zip(lengths).filter(|&(_, &length)| length > 0) {
-        let samples = values.convert(decoder.read_chunk(chunk).map_err(damaged)?);
+        // A tile is read with its padding, in one piece: the LZW reader can lose its place when it is
+        // asked for a part of a row at a time.
+        let mut buffer = DecodingResult::U8(Vec::new());
+        decoder
+            .read_chunk_to_buffer(&mut buffer, chunk, width as usize * depth as usize)
+            .map_err(damaged)?;
+        let samples = values.convert(buffer);
         let (left, top) = (
             (chunk % across * width) as usize,
             (chunk / across * height) as usize,
         );
-        let (width, height) = decoder.chunk_data_dimensions(chunk);
-        heights.resize((top + height as usize) * columns, HOLE);
+        let [used, rows] =
+            <[u32; 2]>::from(decoder.chunk_data_dimensions(chunk)).map(|side| side as usize);
+        heights.resize((top + rows) * columns, HOLE);
         for (row, samples) in heights[top * columns..]
             .chunks_mut(columns)
             .zip(samples.chunks(width as usize))
         {
-            row[left..left + samples.len()].copy_from_slice(samples);
+            row[left..left + used].copy_from_slice(&samples[..used]);
         }
     }
     heights.resize(size.element_product() as usize, HOLE);
