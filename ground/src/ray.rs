@@ -31,6 +31,9 @@ pub(crate) struct Ray {
     pub origin: DVec3,
     /// Of unit length.
     pub direction: DVec3,
+    /// The direction before it was normalised, and its length.
+    pub given: DVec3,
+    pub length: f64,
     /// How far to look: a little past `range`, since distances are rounded before they are compared.
     pub reach: f64,
     range: f32,
@@ -52,6 +55,8 @@ impl Ray {
         (origin.is_finite() && length > 0.0 && length.is_finite() && range >= 0.0).then(|| Self {
             origin: origin.as_dvec3(),
             direction: direction / length,
+            given: direction,
+            length,
             reach: f64::from(range) * (1.0 + f64::from(f32::EPSILON)),
             range,
         })
@@ -61,15 +66,18 @@ impl Ray {
     #[inline]
     pub fn between(from: Vec3, to: Vec3) -> Option<Self> {
         let along = to.as_dvec3() - from.as_dvec3();
-        let length = along.length();
-        length.is_finite().then(|| Self {
+        let span = along.length();
+        let (given, length) = if span > 0.0 {
+            (along, span)
+        } else {
+            (DVec3::NEG_Y, 1.0)
+        };
+        span.is_finite().then(|| Self {
             origin: from.as_dvec3(),
-            direction: if length > 0.0 {
-                along / length
-            } else {
-                DVec3::NEG_Y
-            },
-            reach: length * (1.0 + 1e-12),
+            direction: given / length,
+            given,
+            length,
+            reach: span * (1.0 + 1e-12),
             range: f32::MAX,
         })
     }

@@ -18,6 +18,7 @@ mod save;
 mod sieve;
 mod solid;
 mod trace;
+mod walk;
 
 #[cfg(feature = "import")]
 pub(crate) use grid::{HOLE, sample_count};

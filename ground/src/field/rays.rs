@@ -3,7 +3,8 @@
 use glam::{UVec2, Vec3};
 
 use super::height_field::HeightField;
-use super::trace::{Contact, Goal, OutOfSteps, trace};
+use super::trace::{Goal, OutOfSteps, trace};
+use super::walk::Contact;
 use crate::ray::{Crossing, Ray, RayHit};
 use crate::surface::{GroundSurface, SurfaceHit};
 
@@ -55,8 +56,8 @@ impl HeightField {
             .flatten()
     }
 
-    /// Like [`raycast`](Self::raycast), but gives up after `steps` steps. A step tests one cell or
-    /// one group of 16 blocks, and a ray across a landscape takes a few dozen.
+    /// Like [`raycast`](Self::raycast), but gives up after `steps` steps. A step tests one triangle,
+    /// cell or group of 16 blocks, and a ray across a landscape takes a few dozen.
     pub fn raycast_with_budget(
         &self,
         origin: impl Into<Vec3>,

@@ -92,7 +92,7 @@ impl Sieve {
             let exit = height(1 - falling, self.far.y)
                 .fast_min(exit_x)
                 .fast_min(splat(exit_z[row]));
-            slots |= enter.simd_le(exit).to_bitmask() << (4 * row as u32 ^ self.mirror & 12);
+            slots |= enter.simd_le(exit).to_bitmask() << ((4 * row as u32) ^ (self.mirror & 12));
             entries[row] = enter.to_array();
         }
         let pairs = (slots & 0x5555) << 1 | slots >> 1 & 0x5555;

@@ -10,11 +10,9 @@ use super::cell::{Cell, EDGE};
 use super::grid::Grid;
 use super::pyramid::Pyramid;
 use super::sieve::{ROUNDING, Sieve, cell_ranges};
+use super::walk::{Contact, TOUCH, Walked, walk};
 use crate::order::{max, min};
 use crate::ray::{Ray, reciprocal, slab};
-
-/// A steep or short ray tries this many cells one by one before it turns to the pyramid.
-const WALK: u32 = 4;
 
 /// What a trace looks for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,18 +25,25 @@ pub(super) enum Goal {
     Solid,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Contact {
-    pub distance: f64,
-    pub cell: UVec2,
-    pub rise: DVec2,
-}
-
 pub(super) struct OutOfSteps;
 
-/// One step is one cell, or one group of 16 blocks or cells.
-#[inline]
+/// One step is one triangle, one cell, or one group of 16 blocks or cells.
+#[inline(always)]
 pub(super) fn trace(
+    grid: &Grid,
+    pyramid: &Pyramid,
+    ray: &Ray,
+    goal: Goal,
+    mut steps: u32,
+) -> Result<Option<Contact>, OutOfSteps> {
+    match walk(grid, ray, &mut steps) {
+        Walked::Hit(contact) => Ok(Some(contact)),
+        Walked::Miss => Ok(None),
+        Walked::Undecided => trace_far(grid, pyramid, ray, goal, steps),
+    }
+}
+
+fn trace_far(
     grid: &Grid,
     pyramid: &Pyramid,
     ray: &Ray,
@@ -77,11 +82,7 @@ pub(super) fn trace(
         reach: ray.reach,
         best: None,
     };
-    let run = direction.xz().abs().element_sum();
-    let steep = ray.direction.y.abs() > 0.7;
-    if !((steep || run * (span[1] - span[0]) < f64::from(WALK - 1)) && tracer.walk(span)?) {
-        tracer.search(span, give)?;
-    }
+    tracer.search(span, give)?;
     Ok(tracer.best)
 }
 
@@ -106,40 +107,15 @@ impl Tracer<'_> {
         Ok(())
     }
 
-    /// Tries the first few cells in order, and says whether that settled it. A hole does not,
-    /// since the ray may be running along its rim.
+    /// Looks for a hit in one cell.
     #[inline]
-    fn walk(&mut self, [start, end]: [f64; 2]) -> Result<bool, OutOfSteps> {
-        let layout = &self.grid.layout;
-        let mut at = layout.cell_of(self.origin.xz() + self.direction.xz() * start);
-        for _ in 0..WALK {
-            self.spend()?;
-            let Some(cell) = self.grid.cell(at) else {
-                return Ok(false);
-            };
-            let exits = self.test(&cell);
-            if self.best.is_some() || exits.min_element() > end {
-                return Ok(true);
-            }
-            let step = UVec2::new(u32::from(exits.x <= exits.y), u32::from(exits.x > exits.y));
-            at = at.wrapping_add_signed(step.as_ivec2() * self.inverse.xz().signum().as_ivec2());
-            if at.cmpge(layout.last()).any() {
-                return Ok(false);
-            }
-        }
-        Ok(false)
-    }
-
-    /// Looks for a hit in one cell, and returns the distances at which the ray leaves its column and row.
-    #[inline]
-    fn test(&mut self, cell: &Cell) -> DVec2 {
+    fn test(&mut self, cell: &Cell) {
         let layout = &self.grid.layout;
         let (offset, heading) = (self.origin.xz() - cell.at.as_dvec2(), self.direction.xz());
         let margin = |on_border| DVec2::select(on_border, layout.skirt, DVec2::splat(EDGE));
         let a = (-margin(cell.at.cmpeq(UVec2::ZERO)) - offset) * self.inverse.xz();
         let b = (1.0 + margin(cell.at.cmpeq(layout.size - 2)) - offset) * self.inverse.xz();
-        let exits = a.max(b);
-        let (enter, exit) = (max(0.0, a.min(b).max_element()), exits.min_element());
+        let (enter, exit) = (max(0.0, a.min(b).max_element()), a.max(b).min_element());
 
         let drift = reciprocal(heading.x - heading.y);
         let (diagonal, overlap) = ((offset.y - offset.x) * drift, EDGE * drift.abs());
@@ -153,7 +129,7 @@ impl Tracer<'_> {
             let gap = self.origin.y - cell.corners[0] - rise.dot(offset);
             let rate = self.direction.y - rise.dot(heading);
             let (first, last) = (gap + rate * from, gap + rate * to);
-            let touch = 1e-13 * (gap.abs() + self.origin.y.abs());
+            let touch = TOUCH * (gap.abs() + self.origin.y.abs());
             let solid = self.goal == Goal::Solid;
             if (from <= to) & (min(first, last) <= touch) & (solid | (max(first, last) >= -touch)) {
                 let at_once = first <= touch && (solid || first >= -touch);
@@ -172,7 +148,6 @@ impl Tracer<'_> {
                 }
             }
         }
-        exits
     }
 
     fn search(&mut self, span: [f64; 2], give: f64) -> Result<(), OutOfSteps> {

@@ -22,7 +22,7 @@ pub(crate) fn march(ray: &Ray, [start, end]: [f64; 2], sample_band: SampleBand) 
     if let Some(floor) = sample_band(first.x, first.z, first.y, first.y.next_up()) {
         return ray.hit(Crossing {
             distance: start,
-            normal: floor.normal.as_dvec3(),
+            normal: floor.tilt.as_dvec3(),
         });
     }
     // Steps are measured on the ground plane, so a steep ray takes longer ones.
@@ -92,7 +92,7 @@ impl Probe<'_> {
         let tolerance = 1e-3 + 1e-5 * after.abs().max_element();
         let floor = column(after).find(|floor| (floor.y - after.y).abs() <= tolerance);
         Some(floor.map_or(self.ray.direction.with_y(0.0), |floor| {
-            floor.normal.as_dvec3()
+            floor.tilt.as_dvec3()
         }))
     }
 }
