@@ -2,6 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
+use crate::order::min;
+
 /// Where a ray first meets a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -48,18 +50,19 @@ pub(crate) struct Crossing {
 }
 
 impl Ray {
-    #[inline]
+    #[inline(always)]
     pub fn new(origin: Vec3, direction: Vec3, range: f32) -> Option<Self> {
         let direction = direction.as_dvec3();
         let length = direction.length();
-        (origin.is_finite() && length > 0.0 && length.is_finite() && range >= 0.0).then(|| Self {
-            origin: origin.as_dvec3(),
-            direction: direction / length,
-            given: direction,
-            length,
-            reach: f64::from(range) * (1.0 + f64::from(f32::EPSILON)),
-            range,
-        })
+        ((origin.as_dvec3().element_sum() + length).is_finite() & (length > 0.0) & (range >= 0.0))
+            .then(|| Self {
+                origin: origin.as_dvec3(),
+                direction: direction * length.recip(),
+                given: direction,
+                length,
+                reach: f64::from(range) * (1.0 + f64::from(f32::EPSILON)),
+                range,
+            })
     }
 
     /// The segment between two points, which may be the same.
@@ -93,22 +96,28 @@ impl Ray {
     }
 
     /// The hit, unless it rounds to a distance past the range.
-    #[inline]
+    #[inline(always)]
     pub fn hit(&self, crossing: Crossing) -> Option<RayHit> {
-        // Adding zero clears the sign of a negative zero.
-        let distance = crossing.distance as f32 + 0.0;
+        let (distance, point) = self.rounded(crossing.distance)?;
         let normal = crossing.normal.normalize_or(DVec3::Y);
         let facing = if crossing.normal.dot(self.direction) > 0.0 {
             -normal
         } else {
             normal
         };
-        let point = self.at(crossing.distance).as_vec3();
-        (distance <= self.range && distance.is_finite()).then(|| RayHit {
+        Some(RayHit {
             distance,
             point,
             normal: facing.as_vec3() + Vec3::ZERO,
         })
+    }
+
+    /// A distance and its point as they are reported, unless it rounds to past the range.
+    #[inline(always)]
+    pub fn rounded(&self, exact: f64) -> Option<(f32, Vec3)> {
+        // Adding zero clears the sign of a negative zero.
+        let distance = exact as f32 + 0.0;
+        (distance <= min(self.range, f32::MAX)).then(|| (distance, self.at(exact).as_vec3()))
     }
 }
 

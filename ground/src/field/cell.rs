@@ -1,6 +1,6 @@
 //! One cell's two triangles: the single definition of the surface.
 
-use glam::{DVec2, DVec3, UVec2};
+use glam::{DVec2, DVec3, UVec2, Vec3};
 
 use super::grid::Grid;
 
@@ -40,12 +40,12 @@ impl Grid {
         let [a, b, c, d] = [span[0], span[1], span[columns], span[columns + 1]];
         (!((a + b) + (c + d)).is_nan()).then(|| Cell {
             at,
-            corners: [a, b, c, d].map(f64::from),
+            corners: [a.into(), b.into(), c.into(), d.into()],
         })
     }
 
     /// The ground cell that holds a point given in cells, and the position in it.
-    #[inline]
+    #[inline(always)]
     pub fn locate(&self, at: DVec2) -> Option<(Cell, DVec2)> {
         let cell = self
             .cell(self.layout.cell_of(at))
@@ -67,6 +67,11 @@ impl Grid {
     pub fn normal_of(&self, rise: DVec2) -> DVec3 {
         let slope = DVec2::ZERO - rise * self.layout.cells_per_metre;
         DVec3::new(slope.x, 1.0, slope.y)
+    }
+
+    #[inline]
+    pub fn unit_normal_of(&self, rise: DVec2) -> Vec3 {
+        self.normal_of(rise).as_vec3().normalize()
     }
 
     /// A cell's triangles in the world; none for a hole.

@@ -37,12 +37,27 @@ pub(super) fn rectangle(min: UVec2, max: UVec2) -> impl Iterator<Item = UVec2> {
         .flat_map(move |row| (min.x..max.x + 1).map(move |column| UVec2::new(column, row)))
 }
 
+/// Rounds a point in the field down, to integers and to floats, in fewer instructions than casts
+/// take. Within 2e-11 below a whole number it rounds up, which is far inside a cell's overlap.
+#[inline(always)]
+pub(super) fn whole_part(at: DVec2) -> (UVec2, DVec2) {
+    // At this size a float has no fraction, and its low bits are the integer.
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    let shifted = (at - (0.5 - 2e-11)) + SHIFT;
+    (
+        UVec2::new(shifted.x.to_bits() as u32, shifted.y.to_bits() as u32),
+        shifted - SHIFT,
+    )
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Layout {
     pub size: UVec2,
     pub spacing: Vec2,
     pub region: Region,
     pub cells_per_metre: DVec2,
+    /// The number of cells along each side.
+    pub cells: DVec2,
     /// How far past the border a slanted ray still hits, in cells: the rounding of an `f32` there.
     pub skirt: DVec2,
 }
@@ -65,6 +80,7 @@ impl Layout {
             spacing,
             region,
             cells_per_metre,
+            cells: (size - 1).as_dvec2(),
             skirt: rounding * cells_per_metre,
         })
     }
@@ -93,13 +109,13 @@ impl Layout {
     #[inline]
     pub fn to_grid(self, column: Vec2) -> DVec2 {
         let at = (column.as_dvec2() - self.region.min.as_dvec2()) / self.spacing.as_dvec2();
-        at.max(DVec2::ZERO).min(self.last().as_dvec2())
+        at.max(DVec2::ZERO).min(self.cells)
     }
 
     /// The cell that holds a point given in cells, or the nearest one.
     #[inline]
     pub fn cell_of(&self, at: DVec2) -> UVec2 {
-        at.as_uvec2().min(self.size - 2)
+        whole_part(at.max(DVec2::ZERO).min(self.cells - 0.5)).0
     }
 }
 

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec3};
 
 use super::height_field::HeightField;
 use super::trace::{Goal, OutOfSteps, trace};
-use super::walk::Contact;
+use super::walk::{Contact, Walked, walk};
 use crate::ray::{Crossing, Ray, RayHit};
 use crate::surface::{GroundSurface, SurfaceHit};
 
@@ -78,17 +78,19 @@ impl HeightField {
     }
 
     fn meets(&self, from: Vec3, to: Vec3, goal: Goal) -> Option<bool> {
-        let found = trace(
-            &self.grid,
-            &self.pyramid,
-            &Ray::between(from, to)?,
-            goal,
-            u32::MAX,
-        );
-        Some(found.ok()?.is_some())
+        let (ray, mut steps) = (Ray::between(from, to)?, u32::MAX);
+        Some(
+            match walk(&self.grid, self.pyramid.range[1], &ray, &mut steps) {
+                Walked::Hit(_) => true,
+                Walked::Miss => false,
+                Walked::Undecided => trace(&self.grid, &self.pyramid, &ray, goal, steps)
+                    .ok()?
+                    .is_some(),
+            },
+        )
     }
 
-    #[inline]
+    #[inline(always)]
     fn cast(
         &self,
         origin: Vec3,
@@ -99,10 +101,39 @@ impl HeightField {
         if direction.x == 0.0 && direction.z == 0.0 && steps > 0 {
             return Ok(self.cast_vertical(origin, direction.y, range));
         }
-        self.cast_slanted(origin, direction, range, steps)
+        self.cast_near(origin, direction, range, steps)
     }
 
-    fn cast_slanted(
+    #[inline]
+    fn cast_near(
+        &self,
+        origin: Vec3,
+        direction: Vec3,
+        range: f32,
+        mut steps: u32,
+    ) -> Result<Option<FieldHit>, OutOfSteps> {
+        let Some(ray) = Ray::new(origin, direction, range) else {
+            return Ok(None);
+        };
+        match walk(&self.grid, self.pyramid.range[1], &ray, &mut steps) {
+            // A walk only ever hits from above.
+            Walked::Hit(Contact {
+                distance,
+                cell,
+                rise,
+            }) => Ok(ray.rounded(distance).map(|(distance, point)| FieldHit {
+                distance,
+                point,
+                normal: self.grid.unit_normal_of(rise),
+                cell,
+            })),
+            Walked::Miss => Ok(None),
+            Walked::Undecided => self.cast_far(origin, direction, range, steps),
+        }
+    }
+
+    /// Checks the ray afresh, so that the common case never has to store it.
+    fn cast_far(
         &self,
         origin: Vec3,
         direction: Vec3,
@@ -137,7 +168,7 @@ impl HeightField {
         ))
     }
 
-    #[inline]
+    #[inline(always)]
     fn cast_vertical(&self, origin: Vec3, direction: f32, range: f32) -> Option<FieldHit> {
         let (cell, within) = self.locate(origin.x, origin.z)?;
         let (y, rise) = cell.plane(within);
@@ -147,7 +178,7 @@ impl HeightField {
         (valid && (0.0..=range).contains(&distance)).then(|| FieldHit {
             distance,
             point: origin.with_y(y),
-            normal: self.grid.normal_of(rise).as_vec3().normalize() * -sign + Vec3::ZERO,
+            normal: self.grid.unit_normal_of(rise) * -sign + Vec3::ZERO,
             cell: cell.at,
         })
     }
@@ -160,7 +191,7 @@ impl GroundSurface for HeightField {
         let (cell, within) = self.locate(x, z)?;
         let (y, rise) = cell.plane(within);
         (lo..hi).contains(&(y as f32)).then(|| {
-            SurfaceHit::new(y as f32, self.grid.normal_of(rise).as_vec3().normalize())
+            SurfaceHit::new(y as f32, self.grid.unit_normal_of(rise))
                 .with_underside(f32::NEG_INFINITY)
         })
     }

@@ -3,7 +3,7 @@
 use glam::{DVec3, UVec2, Vec3};
 use wide::f32x4;
 
-use super::grid::Grid;
+use super::grid::{Grid, HOLE};
 use super::pyramid::{EMPTY, Node};
 use crate::order::{max, min};
 
@@ -75,7 +75,8 @@ impl Sieve {
             ]
         };
         let [enter_x, exit_x] = sides(first.x, 0, self.mirror & 1 != 0);
-        let [enter_z, exit_z] = sides(first.y, 2, self.mirror & 4 != 0).map(f32x4::to_array);
+        let [enter_z, exit_z] = sides(first.y, 2, self.mirror & 4 != 0);
+        let (enter_z, exit_z) = (enter_z.to_array(), exit_z.to_array());
         let (enter_x, exit_x) = (
             enter_x.fast_max(f32x4::ZERO),
             exit_x.fast_min(splat(self.limit)),
@@ -111,23 +112,17 @@ impl Sieve {
 /// The height ranges of 4 x 4 cells. Holes and cells past the border are empty.
 #[inline(always)]
 pub(super) fn cell_ranges(grid: &Grid, first: UVec2) -> Node {
-    let whole = (first + 4).cmplt(grid.layout.size).all();
-    let samples = |row: u32| {
-        let at = first + UVec2::new(0, row);
-        let [a, b, c, d, e] = match grid
-            .heights
-            .get(grid.layout.index(at)..)
-            .and_then(<[f32]>::first_chunk)
-        {
-            Some(&samples) if whole => samples,
-            _ => border_samples(grid, at),
-        };
-        let (left, right) = (f32x4::from([a, b, c, d]), f32x4::from([b, c, d, e]));
-        [left.fast_min(right), left.fast_max(right), left + right]
+    let (start, columns) = (grid.layout.index(first), grid.layout.size.x as usize);
+    let padded;
+    let (heights, stride) = if (first + 4).cmplt(grid.layout.size).all() {
+        (&grid.heights[start..start + 4 * columns + 5], columns)
+    } else {
+        padded = border_samples(grid, first);
+        (&padded[..], 5)
     };
-    let (mut node, mut near) = (Node([[[0.0; 4]; 4]; 2]), samples(0));
+    let (mut node, mut near) = (Node([[[0.0; 4]; 4]; 2]), edge_ranges(heights));
     for row in 0..4 {
-        let far = samples(row as u32 + 1);
+        let far = edge_ranges(&heights[(row + 1) * stride..]);
         let hole = (near[2] + far[2]).is_nan();
         node.0[0][row] = hole
             .select(f32x4::splat(EMPTY[0]), near[0].fast_min(far[0]))
@@ -140,7 +135,21 @@ pub(super) fn cell_ranges(grid: &Grid, first: UVec2) -> Node {
     node
 }
 
+/// The lower end, the higher end and the sum of the ends of four edges in a row.
+#[inline(always)]
+fn edge_ranges(heights: &[f32]) -> [f32x4; 3] {
+    let row = &heights[..5];
+    let (left, right) = (
+        f32x4::from([row[0], row[1], row[2], row[3]]),
+        f32x4::from([row[1], row[2], row[3], row[4]]),
+    );
+    [left.fast_min(right), left.fast_max(right), left + right]
+}
+
 #[cold]
-fn border_samples(grid: &Grid, at: UVec2) -> [f32; 5] {
-    [0, 1, 2, 3, 4].map(|step| grid.height(at + UVec2::new(step, 0)).unwrap_or(f32::NAN))
+fn border_samples(grid: &Grid, first: UVec2) -> [f32; 25] {
+    core::array::from_fn(|at| {
+        grid.height(first + UVec2::new(at as u32 % 5, at as u32 / 5))
+            .unwrap_or(HOLE)
+    })
 }

@@ -1,4 +1,4 @@
-//! Follows a ray through the field.
+//! Follows a ray through the pyramid.
 //!
 //! Blocks and cells are culled 16 at a time in `f32`, with margins wider than any rounding error, so
 //! culling never changes an answer. What is left is tested in `f64`, against triangles that overlap
@@ -10,7 +10,7 @@ use super::cell::{Cell, EDGE};
 use super::grid::Grid;
 use super::pyramid::Pyramid;
 use super::sieve::{ROUNDING, Sieve, cell_ranges};
-use super::walk::{Contact, TOUCH, Walked, walk};
+use super::walk::{Contact, TOUCH};
 use crate::order::{max, min};
 use crate::ray::{Ray, reciprocal, slab};
 
@@ -27,23 +27,8 @@ pub(super) enum Goal {
 
 pub(super) struct OutOfSteps;
 
-/// One step is one triangle, one cell, or one group of 16 blocks or cells.
-#[inline(always)]
+/// One step is one cell, or one group of 16 blocks or cells.
 pub(super) fn trace(
-    grid: &Grid,
-    pyramid: &Pyramid,
-    ray: &Ray,
-    goal: Goal,
-    mut steps: u32,
-) -> Result<Option<Contact>, OutOfSteps> {
-    match walk(grid, ray, &mut steps) {
-        Walked::Hit(contact) => Ok(Some(contact)),
-        Walked::Miss => Ok(None),
-        Walked::Undecided => trace_far(grid, pyramid, ray, goal, steps),
-    }
-}
-
-fn trace_far(
     grid: &Grid,
     pyramid: &Pyramid,
     ray: &Ray,
@@ -108,7 +93,7 @@ impl Tracer<'_> {
     }
 
     /// Looks for a hit in one cell.
-    #[inline]
+    #[inline(never)]
     fn test(&mut self, cell: &Cell) {
         let layout = &self.grid.layout;
         let (offset, heading) = (self.origin.xz() - cell.at.as_dvec2(), self.direction.xz());

@@ -2,9 +2,10 @@
 
 use glam::{DVec2, IVec2, UVec2, Vec3Swizzles};
 
-use super::grid::Grid;
+use super::cell::EDGE;
+use super::grid::{Grid, whole_part};
 use crate::order::{max, min};
-use crate::ray::{Ray, reciprocal};
+use crate::ray::Ray;
 
 /// A ray that looks set to cross more cells than this is left to the pyramid at once.
 const NEAR: f64 = 4.0;
@@ -31,31 +32,32 @@ pub(super) enum Walked {
 /// The ray starts above the surface and is checked wherever it leaves a triangle, so it cannot get
 /// below unnoticed. Each triangle uses up one of `steps`.
 #[inline(always)]
-pub(super) fn walk(grid: &Grid, ray: &Ray, steps: &mut u32) -> Walked {
+pub(super) fn walk(grid: &Grid, summit: f32, ray: &Ray, steps: &mut u32) -> Walked {
     let layout = &grid.layout;
     let start = (ray.origin.xz() - layout.region.min.as_dvec2()) * layout.cells_per_metre;
-    if !(start.cmpge(DVec2::ZERO) & start.cmplt(layout.last().as_dvec2())).all() {
+    if !(start.cmpge(DVec2::ZERO) & start.cmplt(layout.cells - EDGE)).all() {
         return Walked::Undecided;
     }
     // Times are in lengths of the direction as it was given, so nothing waits for its square root.
     let heading = ray.given.xz() * layout.cells_per_metre;
-    let mut at = start.as_ivec2();
-    let mut offset = start - at.as_dvec2();
+    let run = heading.abs().element_sum();
+    let long = ray.reach * run > NEAR * ray.length;
+    if long && (ray.origin.y - f64::from(summit)) * run > NEAR * ray.given.y.abs() {
+        return Walked::Undecided;
+    }
+    let (mut at, corner) = whole_part(start);
+    let mut offset = (start - corner).max(DVec2::ZERO);
 
     // Triangles are cut out by three families of lines: columns, rows and diagonals. `side` is 0 in
     // the triangle with corner (1, 0), and -1 in the other.
     let mut side = -i32::from(offset.x < offset.y);
-    let rates = [heading.x, heading.y, heading.x - heading.y];
-    let places = [offset.x, offset.y, offset.x - offset.y - f64::from(side)];
-    let signs = rates.map(|rate| 1 - 2 * i32::from(rate < 0.0));
-    let periods = rates.map(|rate| reciprocal(rate).abs());
-    let mut next = [0, 1, 2]
-        .map(|family| (f64::from(rates[family] >= 0.0) - places[family]).abs() * periods[family]);
-    let run = heading.abs().element_sum();
+    let mut columns = Lines::new(offset.x, heading.x);
+    let mut rows = Lines::new(offset.y, heading.y);
+    let mut diagonals = Lines::new(offset.x - offset.y - f64::from(side), heading.x - heading.y);
     let mut from = 0.0;
     for triangle in 0..MAX_TRIANGLES.min(*steps) {
         *steps -= 1;
-        let Some(cell) = grid.cell(at.as_uvec2()) else {
+        let Some(cell) = grid.cell(at) else {
             break;
         };
         // The ray's height above the triangle's plane is `gap - fall * time`.
@@ -63,12 +65,10 @@ pub(super) fn walk(grid: &Grid, ray: &Ray, steps: &mut u32) -> Walked {
         let gap = ray.origin.y - cell.corners[0] - rise.dot(offset);
         let fall = rise.dot(heading) - ray.given.y;
         let touch = TOUCH * (gap.abs() + ray.origin.y.abs());
-        if triangle == 0
-            && (gap <= touch || gap * run > NEAR * fall && ray.reach * run > NEAR * ray.length)
-        {
+        if triangle == 0 && (gap <= touch) | (long & (gap * run > NEAR * fall)) {
             break;
         }
-        let to = min(next[0], min(next[1], next[2]));
+        let to = min(columns.next, min(rows.next, diagonals.next));
         if gap - fall * to <= touch {
             let distance = min(to, max(from, gap / fall)) * ray.length;
             return if distance <= ray.reach {
@@ -84,18 +84,42 @@ pub(super) fn walk(grid: &Grid, ray: &Ray, steps: &mut u32) -> Walked {
         if to * ray.length > ray.reach {
             return Walked::Miss;
         }
-        // Arithmetic instead of branches, which would be mispredicted most of the time.
-        let [across, down, over] = [0, 1, 2].map(|family| {
-            let step = signs[family] * i32::from(next[family] <= to);
-            next[family] += f64::from(step * step) * periods[family];
-            step
-        });
-        at += IVec2::new(across, down);
-        side += over - across + down;
-        (offset, from) = (start - at.as_dvec2(), to);
-        if at.as_uvec2().cmpge(layout.last()).any() {
+        let step = IVec2::new(columns.pass(to), rows.pass(to));
+        at = at.wrapping_add_signed(step);
+        side += diagonals.pass(to) - step.x + step.y;
+        (offset, from) = (offset - step.as_dvec2(), to);
+        if at.cmpge(layout.last()).any() {
             break;
         }
     }
     Walked::Undecided
+}
+
+/// A family of evenly spaced lines that the ray crosses.
+struct Lines {
+    /// The time of the next crossing, and the time between two.
+    next: f64,
+    period: f64,
+    sign: i32,
+}
+
+impl Lines {
+    /// The ray starts `place` (0..1) of the way between two lines, and passes `rate` in unit time.
+    #[inline(always)]
+    fn new(place: f64, rate: f64) -> Self {
+        let (ahead, period) = (i32::from(rate >= 0.0), 1.0 / (rate.abs() + 1e-150));
+        Self {
+            next: (f64::from(ahead) - place).abs() * period,
+            period,
+            sign: 2 * ahead - 1,
+        }
+    }
+
+    /// The lines passed by `time`: -1, 0 or 1. A branch here would be mispredicted most of the time.
+    #[inline(always)]
+    fn pass(&mut self, time: f64) -> i32 {
+        let passed = self.next <= time;
+        self.next += f64::from_bits(self.period.to_bits() & u64::from(passed).wrapping_neg());
+        self.sign * i32::from(passed)
+    }
 }
