@@ -18,8 +18,10 @@ const MAX_HULL_POINTS: usize = 256;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solid {
     bounds: Bounds,
-    /// None for an axis-aligned box, which is its own bounds.
-    slanted: Option<Box<Slanted>>,
+    /// Empty for an axis-aligned box, which is its own bounds.
+    faces: Box<[Plane]>,
+    /// None for an axis-aligned box. Kept apart, since no query reads it.
+    shape: Option<Box<SolidShape>>,
 }
 
 /// A [`Solid`] as it was given, for the game's own collision.
@@ -46,12 +48,6 @@ pub enum SolidShape {
     },
 }
 
-#[derive(Clone, Debug, PartialEq)]
-struct Slanted {
-    faces: Vec<Plane>,
-    shape: SolidShape,
-}
-
 impl Solid {
     /// An axis-aligned box. It may be flat.
     ///
@@ -62,7 +58,8 @@ impl Solid {
         check::corners(min.as_ref(), max.as_ref())?;
         Ok(Self {
             bounds: Bounds { min, max },
-            slanted: None,
+            faces: Box::default(),
+            shape: None,
         })
     }
 
@@ -107,7 +104,8 @@ impl Solid {
         };
         Ok(Self {
             bounds,
-            slanted: Some(Box::new(Slanted { faces, shape })),
+            faces: faces.into(),
+            shape: Some(Box::new(shape)),
         })
     }
 
@@ -126,7 +124,8 @@ impl Solid {
         let shape = SolidShape::Hull { points };
         Ok(Self {
             bounds,
-            slanted: Some(Box::new(Slanted { faces, shape })),
+            faces: faces.into(),
+            shape: Some(Box::new(shape)),
         })
     }
 
@@ -137,9 +136,7 @@ impl Solid {
 
     /// What it was made from.
     pub fn shape(&self) -> &SolidShape {
-        self.slanted
-            .as_ref()
-            .map_or(&SolidShape::Cuboid, |slanted| &slanted.shape)
+        self.shape.as_deref().unwrap_or(&SolidShape::Cuboid)
     }
 
     /// Its top in a column, with the underside as the rank and the top's normal as the detail.
@@ -149,7 +146,7 @@ impl Solid {
         if !self.bounds.footprint().contains(column.x, column.y) {
             return None;
         }
-        if self.slanted.is_none() {
+        if self.faces.is_empty() {
             return Some(Floor {
                 y: max.y,
                 rank: min.y,
@@ -167,10 +164,10 @@ impl Solid {
 
     /// Where a whole line enters and leaves.
     pub(super) fn span(&self, origin: DVec3, direction: DVec3) -> Option<[Crossing; 2]> {
-        if let Some(slanted) = &self.slanted {
+        if !self.faces.is_empty() {
             // Slanted faces are rounded, and without some give a line could slip between neighbours.
             let give = f64::from(self.bounds.rounding()) / 2.0;
-            return clip(&slanted.faces, origin, direction, give);
+            return clip(&self.faces, origin, direction, give);
         }
         let (min, max) = (self.bounds.min.as_dvec3(), self.bounds.max.as_dvec3());
         let faces = [

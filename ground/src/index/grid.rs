@@ -3,10 +3,9 @@
 //! Each part goes into the grid whose cells are about its own size, so it touches at most 3 x 3 of
 //! them however sizes are mixed, and empty space costs nothing.
 
-use alloc::vec::Vec;
-
 use glam::Vec2;
 use hashbrown::HashTable;
+use smallvec::SmallVec;
 
 use crate::bounds::Region;
 
@@ -29,9 +28,11 @@ pub(super) struct Grid {
 
 /// Cells whose keys collide share one list, which only adds candidates.
 #[derive(Clone, Debug)]
+#[repr(align(64))]
 struct Cell {
     key: u64,
-    entries: Vec<Entry>,
+    /// A short list fits in the cell's own cache line.
+    entries: SmallVec<[Entry; 6]>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,7 +72,7 @@ impl Grid {
                 .entry(key, |cell| cell.key == key, |cell| cell.key);
             let cell = cell.or_insert_with(|| Cell {
                 key,
-                entries: Vec::new(),
+                entries: SmallVec::new(),
             });
             cell.into_mut().entries.push(Entry { part, patch });
         }

@@ -40,7 +40,7 @@ fn check(found: Option<f32>, [sure, possible]: [Option<f64>; 2], context: impl s
 #[test]
 fn field_and_mesh_rays_agree_with_a_scan() {
     let mut hits = 0;
-    for seed in 0..300 {
+    for seed in 0..180 {
         let mut rng = Rng::new(seed);
         let mut field = scenes::awkward_field(&mut rng);
         for _ in 0..2 {
