@@ -11,6 +11,7 @@ mod tiles;
 use anyhow::{Result, bail};
 
 use crate::input::{self, Kind};
+pub use grid::draw as draw_on_grid;
 pub use request::Options;
 pub use tiles::draw as draw_on_tiles;
 

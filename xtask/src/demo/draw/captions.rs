@@ -50,29 +50,52 @@ pub fn legend(canvas: &mut Canvas, battle: &Battle, scale: i32) {
     );
 }
 
-/// Names the sights, each where its label covers no other.
-pub fn label(canvas: &mut Canvas, view: &View, battle: &Battle) {
-    let world = &battle.world;
-    let crater = world.craters.first().map(|crater| crater.point);
+/// Names the sights, in a row along the top and another along the bottom.
+pub fn label(canvas: &mut Canvas, view: &View, battle: &Battle, bursting: usize) {
+    let (world, size) = (&battle.world, canvas.size().as_vec2());
+    let passers = |at: &Vec3| {
+        let trails = battle.agents.iter().flat_map(|agent| &agent.trail);
+        trails
+            .filter(|point| (4.5..7.0).contains(&point.distance(*at)))
+            .count()
+    };
+    let craters = world
+        .craters
+        .iter()
+        .rev()
+        .skip(bursting)
+        .map(|crater| crater.point);
+    let (top, bottom) = (28.0, size.y - 68.0);
     let sights = [
         (
             "over and under one bridge",
-            world.works.as_ref().map(|works| works.deck + Vec3::Y * 4.5),
-            -1.0,
+            world.works.as_ref().map(|works| works.deck + Vec3::Y * 5.0),
+            top,
         ),
         (
             "sentries: cones and rays",
             battle
                 .sentries
-                .last()
-                .map(|sentry| sentry.eye() + Vec3::Y * 0.3),
-            -1.0,
+                .first()
+                .map(|sentry| sentry.eye() + Vec3::Y * 0.2),
+            top,
         ),
-        ("routes bend round new craters", crater, 1.0),
-        ("fire spreads", world.terrain.burning_points().last(), 1.0),
+        (
+            "routes bend round new craters",
+            craters.max_by_key(passers),
+            bottom,
+        ),
+        (
+            "grass burns",
+            world
+                .terrain
+                .burning_points()
+                .min_by(|a, b| view.depth(*a).total_cmp(&view.depth(*b))),
+            bottom,
+        ),
     ];
-    let (mut taken, size) = (Vec::<[Vec2; 2]>::new(), canvas.size().as_vec2());
-    for (text, point, side) in sights {
+    let mut taken: Vec<[Vec2; 2]> = Vec::new();
+    for (text, point, row) in sights {
         let Some(tip) = point
             .map(|point| view.pixel(point))
             .filter(|tip| tip.clamp(Vec2::ZERO, size) == *tip)
@@ -80,20 +103,25 @@ pub fn label(canvas: &mut Canvas, view: &View, battle: &Battle) {
             continue;
         };
         let half = Vec2::new(LETTER * text.len() as f32 + 16.0, LETTER + 14.0) / 2.0;
+        let shifts = (0..60_u8).map(|i| f32::from(i / 2) * if i % 2 == 0 { 20.0 } else { -20.0 });
+        let mut places =
+            shifts.map(|shift| Vec2::new(tip.x + shift, row).clamp(half + 8.0, size - half - 8.0));
         let is_free = |middle: &Vec2| {
             taken
                 .iter()
-                .all(|&[other, reach]| (middle - other).abs().cmpgt(half + reach + 4.0).any())
-                && middle.distance(tip) > 50.0
+                .all(|&[other, reach]| (middle - other).abs().cmpgt(half + reach + 8.0).any())
         };
-        let places = [110.0, 150.0, -110.0, -150.0].map(|gap| {
-            (tip + Vec2::Y * side * gap).clamp(half + 8.0, size - half - Vec2::new(8.0, 48.0))
-        });
-        let Some(middle) = places.into_iter().find(is_free) else {
+        let Some(middle) = places.find(is_free) else {
             continue;
         };
         taken.push([middle, half]);
-        canvas.line(tip, tip.with_y(middle.y), 1.2, Color::CHALK, 0.9);
+        canvas.line(
+            tip,
+            tip.clamp(middle - half + Vec2::X * 8.0, middle + half - Vec2::X * 8.0),
+            1.0,
+            Color::CHALK,
+            0.8,
+        );
         canvas.disc(tip, 2.5, Color::CHALK, 1.0);
         canvas.paint(
             (middle - half).round(),

@@ -13,7 +13,7 @@ const ROCK: Vec3 = Vec3::new(0.25, 0.22, 0.18);
 const SAND: Vec3 = Vec3::new(0.5, 0.37, 0.19);
 const SOIL: Vec3 = Vec3::new(0.2, 0.105, 0.05);
 const PAVING: Vec3 = Vec3::new(0.2, 0.195, 0.19);
-/// How far the sides reach below the lowest ground, in metres.
+/// The sides reach at most this far below the lowest ground, in metres.
 const THICKNESS: f32 = 2.5;
 
 pub fn add(scene: &mut Scene, terrain: &Terrain, stride: u32) {
@@ -122,12 +122,12 @@ fn color(terrain: &Terrain, column: &TerrainColumn, grass: Vec3) -> Vec3 {
     let loose = if column.loose_material.and_then(pattern) == Some(SurfacePattern::Sand) {
         1.1 * SAND
     } else {
-        1.25 * SOIL
+        1.1 * SOIL
     };
     let surface = mix(
         mix(whole, dug, column.depth / 0.05),
         loose,
-        column.loose / 0.07,
+        column.loose / 0.3,
     );
     surface * (1.0 - 0.5 * column.depth).clamp(0.3, 1.0)
 }
@@ -139,7 +139,7 @@ fn add_side(scene: &mut Scene, edge: [Vec3; 2], outward: Vec2, bottom: f32) {
         (0.0, 0.3, 0.7 * LUSH),
         (0.3, 1.7, 0.9 * SOIL),
         (1.7, 2.2, 0.4 * SAND),
-        (2.2, 1e3, 0.4 * ROCK),
+        (2.2, 5.0, 0.45 * ROCK),
     ];
     for (from, to, color) in strata {
         let corners =

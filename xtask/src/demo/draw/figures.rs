@@ -1,13 +1,14 @@
 //! All that moves: trails, agents, sentries, fire and flying earth.
 
-use underfoot::glam::{Vec3, Vec3Swizzles};
-use underfoot_fixtures::Rng;
+use underfoot::glam::{Vec2, Vec3, Vec3Swizzles};
+use underfoot_fixtures::{Rng, hills};
 
 use super::view::View;
 use crate::demo::sim::{Agent, Band, Battle, FIRE_REACH, Sentry, State, World};
+use crate::demo::stage::SQUARE;
 use crate::picture::{Canvas, Color, route};
 
-pub const GAZE: Color = Color::hex(0xFFF6D8);
+const GAZE: Color = Color::hex(0xFFF3C4);
 const ALARM: Color = Color::hex(0xFF4438);
 const FLAME: [Color; 3] = [
     Color::hex(0xE8420E),
@@ -30,13 +31,14 @@ pub fn color(band: Band) -> Color {
 pub fn draw(view: &View, battle: &Battle, bursting: usize) -> Canvas {
     let (mut canvas, world) = (view.backdrop.clone(), &battle.world);
     scorch(&mut canvas, view, world);
-    for sentry in &battle.sentries {
-        gaze(&mut canvas, view, world, sentry);
-    }
+
     for agent in &battle.agents {
         for step in steps(world, agent) {
             view.stroke(&mut canvas, step, 0.13, color(agent.band), 0.3);
         }
+    }
+    for sentry in &battle.sentries {
+        gaze(&mut canvas, view, world, sentry);
     }
     let out = battle
         .agents
@@ -53,7 +55,7 @@ pub fn draw(view: &View, battle: &Battle, bursting: usize) -> Canvas {
     for sentry in &battle.sentries {
         for &agent in &sentry.sighted {
             let head = battle.agents[agent].position + Vec3::Y * 1.5;
-            view.stroke(&mut canvas, [sentry.eye(), head], 0.04, ALARM, 0.7);
+            view.stroke(&mut canvas, [sentry.eye(), head], 0.02, ALARM, 0.45);
         }
     }
     flames(&mut canvas, view, world, battle.ticks);
@@ -61,11 +63,11 @@ pub fn draw(view: &View, battle: &Battle, bursting: usize) -> Canvas {
         burst(&mut canvas, view, crater.point, crater.radius);
     }
     for piece in world.terrain.pieces().iter().filter(|piece| !piece.at_rest) {
-        let streak = [piece.position, piece.position - 0.03 * piece.velocity];
+        let streak = [piece.position, piece.position - 0.05 * piece.velocity];
         view.stroke(
             &mut canvas,
             streak,
-            (1.2 * piece.radius).clamp(0.15, 0.5),
+            (0.8 * piece.radius).clamp(0.1, 0.3),
             CLOD,
             1.0,
         );
@@ -103,23 +105,48 @@ fn pawn(canvas: &mut Canvas, view: &View, feet: Vec3, color: Color) {
     view.stroke(canvas, head, 0.52, color.mix(Color::CHALK, 0.65), 1.0);
 }
 
-/// Lights the ground that a sentry can see.
+/// A sentry's view as a beam, cut short wherever something is in the way.
 fn gaze(canvas: &mut Canvas, view: &View, world: &World, sentry: &Sentry) {
+    const RAYS: u8 = 24;
     let (cone, eye) = (sentry.view, sentry.eye());
-    let (sin, cos) = libm::sincosf(cone.aperture() / 2.0);
-    let middle =
-        sentry.feet + Vec3::new(cone.direction().x, -0.5, cone.direction().y) * cone.radius() / 2.0;
-    view.drape(canvas, middle, cone.radius() / 2.0, GAZE, |point| {
-        let offset = (point - eye).xz();
-        let from_side =
-            cone.direction().dot(offset) * sin - cone.direction().perp_dot(offset).abs() * cos;
-        let inside = (cone.radius() - offset.length()).clamp(-1.0, from_side.clamp(-1.0, 1.0));
-        if inside > 0.0 && point.y < sentry.feet.y + 4.0 && sentry.has_line_to(world, point) {
-            (inside * 10.0).clamp(0.0, 1.0) * if inside < 0.3 { 0.75 } else { 0.36 }
-        } else {
-            0.0
-        }
-    });
+    let ray_end = |ray: u8| {
+        let (sin, cos) = libm::sincosf(cone.aperture() * (f32::from(ray) / f32::from(RAYS) - 0.5));
+        let at = cone.origin() + cone.direction().rotate(Vec2::new(cos, sin)) * cone.radius();
+        let y = world
+            .terrain
+            .height_at(at.x, at.y)
+            .unwrap_or(sentry.feet.y - 5.0);
+        let end = Vec3::new(at.x, y + 0.3, at.y);
+        sentry.obstacle_before(world, end).unwrap_or(end)
+    };
+    let (tip, rim): (Vec2, Vec<Vec2>) = (
+        view.pixel(eye),
+        (0..=RAYS).map(|ray| view.pixel(ray_end(ray))).collect(),
+    );
+    for pair in rim.windows(2) {
+        let [a, b] = [pair[0] - tip, pair[1] - tip];
+        canvas.paint(
+            tip.min(pair[0]).min(pair[1]),
+            tip.max(pair[0]).max(pair[1]),
+            GAZE,
+            |at| {
+                // The pixel is `tip + u * a + v * b`.
+                let (u, v) = (
+                    (at - tip).perp_dot(b) / a.perp_dot(b),
+                    a.perp_dot(at - tip) / a.perp_dot(b),
+                );
+                if u > 0.0 && v >= 0.0 && u + v <= 1.0 {
+                    0.55 - 0.33 * (u + v)
+                } else {
+                    0.0
+                }
+            },
+        );
+    }
+    let outline: Vec<Vec2> = [tip].into_iter().chain(rim).chain([tip]).collect();
+    for pair in outline.windows(2) {
+        canvas.line(pair[0], pair[1], 0.08 * view.scale(eye), GAZE, 0.75);
+    }
 }
 
 fn scorch(canvas: &mut Canvas, view: &View, world: &World) {
@@ -130,11 +157,15 @@ fn scorch(canvas: &mut Canvas, view: &View, world: &World) {
             fire.y,
         );
         view.drape(canvas, middle, FIRE_REACH, SOOT, |point| {
-            let column = world
-                .terrain
-                .column_at(point.x, point.z)
-                .filter(|_| fire.distance(point.xz()) < FIRE_REACH + 1.0);
-            column.map_or(0.0, |column| (1.6 * column.scorch).clamp(0.0, 0.88))
+            if fire.distance(point.xz()) > FIRE_REACH + 1.0 {
+                return 0.0;
+            }
+            let taps = SQUARE.map(|corner| point.xz() + corner * 0.3);
+            let burnt = taps
+                .iter()
+                .filter_map(|at| world.terrain.column_at(at.x, at.y))
+                .filter(|column| column.burnt);
+            burnt.count() as f32 * (0.2 + 0.04 * hills(2, point.x / 1.5, point.z / 1.5))
         });
     }
 }
@@ -152,12 +183,12 @@ fn flames(canvas: &mut Canvas, view: &View, world: &World, tick: u32) {
             point + drift,
             0.9 + 0.2 * rise,
             SMOKE,
-            0.13 - 0.011 * rise,
+            0.17 - 0.015 * rise,
         );
     }
     for &point in points.iter().step_by(2) {
         let foot = point + Vec3::new(rng.float(-0.2..0.2), 0.1, rng.float(-0.2..0.2));
-        let tongue = Vec3::new(rng.float(0.0..0.35), 1.0, 0.0) * rng.float(0.5..1.6);
+        let tongue = Vec3::new(rng.float(0.0..0.35), 1.0, 0.0) * rng.float(0.7..2.2);
         for (color, size) in FLAME.into_iter().zip([1.0, 0.7, 0.36]) {
             for (reach, width) in [(0.35, 0.5), (0.7, 0.3), (1.0, 0.12)] {
                 view.stroke(

@@ -9,7 +9,7 @@ use super::{captions, figures};
 use crate::demo::sim::Battle;
 use crate::picture::{Canvas, animation};
 
-const SIZE: [u32; 2] = [720, 405];
+const SIZE: [u32; 2] = [720, 390];
 const FRAMES_PER_TRIP: u32 = 44;
 /// After this many frames the film runs ever faster, so that stragglers add few.
 const FRAMES_PER_PACE: usize = 90;

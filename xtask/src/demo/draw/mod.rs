@@ -16,9 +16,9 @@ use view::View;
 
 /// The battle as it stands, large and labelled.
 pub fn poster(battle: &Battle) -> Canvas {
-    let view = View::new(&battle.world, [1440, 810], 1);
-    let mut canvas = figures::draw(&view, battle, 2);
-    captions::label(&mut canvas, &view, battle);
+    let view = View::new(&battle.world, [1440, 780], 1);
+    let mut canvas = figures::draw(&view, battle, battle.fresh_craters);
+    captions::label(&mut canvas, &view, battle, battle.fresh_craters);
     captions::legend(&mut canvas, battle, 2);
     canvas
 }

@@ -32,7 +32,7 @@ pub fn trails(battle: &Battle) -> Result<Canvas> {
         |at| {
             let column = terrain.column_at(at.x / scale, at.y / scale);
             column.map_or(0.0, |column| {
-                0.25 + (column.scorch + 0.3 * column.depth).clamp(0.0, 0.55)
+                0.18 + (0.4 * column.scorch + 0.3 * column.depth).clamp(0.0, 0.55)
             })
         },
     );

@@ -11,12 +11,12 @@ use crate::picture::{Canvas, Color};
 
 const FIELD_OF_VIEW: f32 = 0.42;
 /// Towards the eye and the sun, in the plan of the site.
-const TO_EYE: Vec3 = Vec3::new(0.1, 0.66, 1.0);
-const TO_SUN: Vec3 = Vec3::new(-0.85, 0.62, 0.3);
+const TO_EYE: Vec3 = Vec3::new(0.07, 0.76, 1.0);
+const TO_SUN: Vec3 = Vec3::new(-0.85, 0.58, 0.32);
 /// The corners of the land may run out of the picture by this factor.
-const OVERHANG: f32 = 1.1;
-/// Of wider land, only this many metres round the site are sure to be shown.
-const MOST_SHOWN: f32 = 72.0;
+const OVERHANG: f32 = 1.07;
+/// Of wider land, only an ellipse of these radii round the site is sure to be shown, in metres.
+const MOST_SHOWN: Vec2 = Vec2::new(64.0, 48.0);
 
 pub struct View {
     pub backdrop: Canvas,
@@ -138,10 +138,9 @@ fn subjects(world: &World) -> Vec<Vec3> {
             vertex.as_vec2() * terrain.cell_size(),
             terrain.vertex(vertex)?,
         );
-        let is_near = world
-            .works
-            .as_ref()
-            .is_none_or(|works| works.site.to_plan(at).length() * works.site.scale < MOST_SHOWN);
+        let is_near = world.works.as_ref().is_none_or(|works| {
+            (works.site.to_plan(at) * works.site.scale / MOST_SHOWN).length() < 1.0
+        });
         let y = ((column.height + column.depth - column.loose) * 4.0).round() / 4.0;
         is_near.then_some(Vec3::new(at.x, y, at.y))
     });

@@ -95,7 +95,7 @@ impl Agent {
             .xz()
             .clamp_length_max(self.stride);
         let side = ahead.normalize_or_zero().perp();
-        let aside = ahead + ahead.perp() * crowding.dot(side).clamp(-0.7, 0.7);
+        let aside = ahead + ahead.perp() * (2.0 * crowding.dot(side)).clamp(-1.0, 1.0);
         let [plain, dodging] =
             [ahead, aside.clamp_length_max(self.stride)].map(|by| world.step(self.position, by));
 

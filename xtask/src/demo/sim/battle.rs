@@ -17,9 +17,9 @@ use crate::demo::stage::Stage;
 /// A tick is a tenth of a second, which is this many steps of the terrain.
 const TERRAIN_STEPS: u32 = 6;
 /// The floors catch up with the terrain once in this many ticks, and at once after a salvo.
-const CATCH_UP_TICKS: u32 = 8;
+const CATCH_UP_TICKS: u32 = 10;
 /// Agents try to keep this many metres between their middles.
-const ELBOW_ROOM: f32 = 1.3;
+const ELBOW_ROOM: f32 = 1.7;
 
 pub struct Battle {
     pub world: World,
@@ -29,6 +29,8 @@ pub struct Battle {
     pub ticks: u32,
     /// The ticks that a typical agent needs, by which everything is timed.
     pub trip: u32,
+    /// How many craters the last salvo made.
+    pub fresh_craters: usize,
     /// The agents on their way, by their index.
     crowd: SpatialIndex<usize>,
     rng: Rng,
@@ -55,6 +57,7 @@ impl Battle {
             agents,
             ticks: 0,
             trip,
+            fresh_craters: 0,
             crowd: SpatialIndex::new(),
             rng,
         })
@@ -166,20 +169,20 @@ impl Battle {
 
     /// Lets shells fall, earth fly and slide and grass burn, and brings the floors up to date.
     fn move_earth(&mut self) -> Result<()> {
-        let salvo = SALVOS
+        if let Some((_, rounds)) = SALVOS
             .iter()
-            .find(|(share, _)| self.tick_at(*share) == self.ticks);
-        for &round in salvo.iter().flat_map(|(_, rounds)| *rounds) {
-            guns::fire(round, &mut self.world, &self.agents, &mut self.rng)?;
-            self.world.catch_up()?;
+            .find(|(share, _)| self.tick_at(*share) == self.ticks)
+        {
+            let before = self.world.craters.len();
+            for &round in *rounds {
+                guns::fire(round, &mut self.world, &self.agents, &mut self.rng)?;
+                self.world.catch_up()?;
+            }
+            self.fresh_craters = self.world.craters.len() - before;
         }
         (0..TERRAIN_STEPS).for_each(|_| self.world.terrain.step());
         if self.ticks.is_multiple_of(CATCH_UP_TICKS) {
             self.world.catch_up()?;
-            let stats = self.world.terrain.stats();
-            if stats.flying_pieces == 0 && stats.pending_slides == 0 {
-                self.planner.refresh(&self.world.floors);
-            }
         }
         Ok(())
     }

@@ -23,84 +23,103 @@ pub const SALVOS: [(f32, &[Round]); 5] = {
     use Round::{Incendiary, SandShell, Shell};
     [
         (0.12, &[Shell, Shell, SandShell]),
-        (0.34, &[Shell, Incendiary, Shell]),
-        (0.58, &[SandShell, Shell]),
-        (0.82, &[Incendiary, Shell]),
-        (1.15, &[Shell, Shell]),
+        (0.38, &[Shell, Shell]),
+        (0.7, &[Incendiary, SandShell]),
+        (0.95, &[Incendiary, Shell]),
+        (1.25, &[Shell, Shell]),
     ]
 };
 
+const ATTEMPTS: u16 = 800;
+
 /// Fires one round, if there is a place for it.
 pub fn fire(round: Round, world: &mut World, agents: &[Agent], rng: &mut Rng) -> Result<()> {
-    let walking: Vec<&Agent> = agents
-        .iter()
-        .filter(|agent| agent.state == State::Walking && !agent.route.is_empty())
-        .collect();
-    for attempt in 0..if walking.is_empty() { 0 } else { 600 } {
-        let agent = rng.pick(&walking);
-        let on_route = world.floors.position(rng.pick(agent.route.nodes())).xz();
+    let is_on_its_way = |agent: &&Agent| agent.state == State::Walking && !agent.route.is_empty();
+    let walking: Vec<&Agent> = agents.iter().filter(is_on_its_way).collect();
+    if walking.is_empty() {
+        return Ok(());
+    }
+    let (surface, power) = match round {
+        Round::SandShell => ("sand", 0.5),
+        Round::Shell | Round::Incendiary => ("turf", 1.0),
+    };
+    for attempt in 0..ATTEMPTS {
         // Where the ways are crowded or narrow, later attempts are smaller and wider of the mark.
-        let doubt = attempt as f32 / 600.0;
-        let at =
-            on_route + Vec2::new(rng.float(-1.0..1.0), rng.float(-1.0..1.0)) * (1.0 + 12.0 * doubt);
-        let energy = rng.float(7e7..1.5e8) * (1.0 - 0.8 * doubt);
-        let Some(column) = world.terrain.column_at(at.x, at.y) else {
-            continue;
-        };
+        let doubt = f32::from(attempt) / f32::from(ATTEMPTS);
+        let miss =
+            Vec2::new(rng.float(-1.0..1.0), rng.float(-1.0..1.0)) * (0.5 + 30.0 * doubt * doubt);
+        let at = ahead_of(rng.pick(&walking), world, rng) + miss;
+        let blow = Blow::explosive(
+            at.x,
+            at.y,
+            power * rng.float(7e7..1.3e8) * (1.0 - 0.8 * doubt),
+        );
         let material = world
             .terrain
-            .catalogue()
-            .material(column.material)
-            .map(|material| material.id());
-        let radius = match (round, material) {
-            (Round::Incendiary, Some("turf")) => FIRE_REACH,
-            (Round::Shell, Some("turf")) => {
-                world
-                    .terrain
-                    .preview(Blow::explosive(at.x, at.y, energy))?
-                    .radius
-            }
-            (Round::SandShell, Some("sand")) => {
-                world
-                    .terrain
-                    .preview(Blow::explosive(at.x, at.y, 0.5 * energy))?
-                    .radius
-            }
-            _ => continue,
+            .column_at(at.x, at.y)
+            .and_then(|column| world.terrain.catalogue().material(column.material));
+        if material.is_none_or(|material| material.id() != surface) {
+            continue;
+        }
+        let radius = match round {
+            Round::Incendiary => FIRE_REACH,
+            Round::Shell | Round::SandShell => world.terrain.preview(blow)?.radius,
         };
-        if walking
+        let spares_all = walking
             .iter()
-            .all(|agent| agent.position.xz().distance(at) > radius + 1.0)
-            && has_way_round(world, at, radius)
-        {
+            .all(|agent| agent.position.xz().distance(at) > radius + 1.0);
+        if spares_all && has_way_round(world, at, radius) {
             return match round {
-                Round::Shell => world.shell(at, energy),
-                Round::SandShell => world.shell(at, 0.5 * energy),
                 Round::Incendiary => world.ignite(at),
+                Round::Shell | Round::SandShell => world.shell(blow),
             };
         }
     }
     Ok(())
 }
 
-/// Whether there is open country all round a disc, so that losing the disc cuts no one off.
+/// A place on the part of an agent's route that it has yet to walk.
+fn ahead_of(agent: &Agent, world: &World, rng: &mut Rng) -> Vec2 {
+    let (nodes, place) = (agent.route.nodes(), |node| world.floors.position(node));
+    let behind = nodes
+        .iter()
+        .position(|&node| place(node).distance(agent.position) < 3.0);
+    place(rng.pick(&nodes[behind.unwrap_or(0)..])).xz()
+}
+
+/// Whether open country leads most of the way round a disc in one piece, so that losing the disc cuts no one off.
 fn has_way_round(world: &World, at: Vec2, radius: f32) -> bool {
-    let is_open = |turn: u8| {
-        let (sin, cos) = libm::sincosf(f32::from(turn) / 24.0 * TAU);
-        let on_ring = at + Vec2::new(cos, sin) * (1.3 * radius + 1.5);
-        let top = world
-            .ground()
+    const POINTS: usize = 32;
+    let ground = world.ground();
+    let ring: [Option<bool>; POINTS] = std::array::from_fn(|turn| {
+        let (sin, cos) = libm::sincosf(turn as f32 / POINTS as f32 * TAU);
+        let on_ring = at + Vec2::new(cos, sin) * (radius + 2.2);
+        // None is the road or the edge of the ground, which are never shelled.
+        let hit = ground
             .highest(on_ring.x, on_ring.y)
-            .filter(|hit| hit.half_width.is_infinite());
-        top.is_some_and(|hit| world.is_footing([on_ring.x, hit.y, on_ring.y].into()))
-    };
-    let is_clear = |other: Vec2| other.distance(at) > radius + 1.5;
-    (0..24).all(is_open)
-        && world.trees.iter().all(|tree| is_clear(tree.foot.xz()))
+            .filter(|hit| hit.half_width.is_infinite())?;
+        Some(world.is_footing([on_ring.x, hit.y, on_ring.y].into()))
+    });
+    let closed = ring
+        .iter()
+        .filter(|&&is_open| is_open == Some(false))
+        .count();
+    let changes = (0..POINTS)
+        .filter(|&i| ring[i] != ring[(i + 1) % POINTS])
+        .count();
+    let is_clear = |other: Vec2, room: f32| other.distance(at) > radius + room;
+    !ring.contains(&None)
+        && closed <= POINTS / 4
+        && changes <= 2
+        && world.trees.iter().all(|tree| is_clear(tree.foot.xz(), 1.5))
         && world
             .craters
             .iter()
-            .all(|crater| is_clear(crater.point.xz()))
+            .all(|crater| is_clear(crater.point.xz(), crater.radius + 6.0))
+        && world
+            .fires
+            .iter()
+            .all(|&fire| is_clear(fire, FIRE_REACH + 4.0))
         && world
             .works
             .as_ref()

@@ -6,6 +6,8 @@ mod guns;
 mod muster;
 mod planner;
 mod sentry;
+#[cfg(test)]
+mod tests;
 mod world;
 
 pub use agent::{Agent, Band, State};

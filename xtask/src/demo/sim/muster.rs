@@ -14,7 +14,7 @@ const COUNT: u32 = RANKS[0] * RANKS[1];
 /// Metres a tick.
 const STRIDES: std::ops::Range<f32> = 0.32..0.42;
 
-/// The agents, and the ticks that a typical one will need. They set out over as many ticks.
+/// The agents, and the ticks that a typical one will need. They set out over about as many.
 pub fn muster(world: &World, rng: &mut Rng) -> Result<(Vec<Agent>, u32)> {
     let floors = &world.floors;
     let region = largest_region(floors);
@@ -41,7 +41,13 @@ pub fn muster(world: &World, rng: &mut Rng) -> Result<(Vec<Agent>, u32)> {
         / COUNT as f32;
     let trip = ((distance / STRIDES.start) as u32).max(60);
     let agents = starts.into_iter().zip(goals).map(|((band, start), goal)| {
-        Agent::new(band, start, goal, rng.float(STRIDES), rng.below(trip))
+        Agent::new(
+            band,
+            start,
+            goal,
+            rng.float(STRIDES),
+            rng.below(trip * 9 / 8),
+        )
     });
     Ok((agents.collect(), trip))
 }

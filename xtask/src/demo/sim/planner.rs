@@ -13,8 +13,6 @@ const SCRAMBLE: i32 = 16;
 pub struct Planner {
     search: NavSearch,
     landmarks: Landmarks,
-    /// Whether the last search had to do without the landmarks.
-    is_stale: bool,
     pub searches: u32,
     pub with_landmarks: u32,
 }
@@ -24,7 +22,7 @@ impl Planner {
         Self {
             search: NavSearch::new(floors),
             landmarks: Landmarks::new(floors, LANDMARKS),
-            is_stale: false,
+
             searches: 0,
             with_landmarks: 0,
         }
@@ -48,21 +46,16 @@ impl Planner {
                 .avoiding(avoided)
                 .with_landmarks(&self.landmarks);
             let outcome = self.search.find(&world.floors, query, route);
-            self.is_stale = !self.search.used_landmarks();
             self.searches += 1;
-            self.with_landmarks += u32::from(!self.is_stale);
+            if self.search.used_landmarks() {
+                self.with_landmarks += 1;
+            } else if self.search.expanded() > 0 {
+                // Moved earth has made some step cheaper than they assume. The route is still the cheapest.
+                self.landmarks = Landmarks::new(&world.floors, LANDMARKS);
+            }
             if outcome == RouteOutcome::Found {
                 return world.floors.straighten(route);
             }
-        }
-    }
-
-    /// Prepares the landmarks again if the ground has opened a short cut that they do not know.
-    ///
-    /// Routes are the cheapest either way, so this can wait until the earth has stopped moving.
-    pub fn refresh(&mut self, floors: &FloorGrid) {
-        if std::mem::take(&mut self.is_stale) {
-            self.landmarks = Landmarks::new(floors, LANDMARKS);
         }
     }
 }

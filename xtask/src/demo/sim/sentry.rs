@@ -12,8 +12,8 @@ const EYE_HEIGHT: f32 = 2.2;
 const CHEST_HEIGHT: f32 = 1.2;
 const RANGE: f32 = 21.0;
 /// The width of the view, and how far it swings each way, in radians.
-const APERTURE: f32 = 0.62;
-const SWING: f32 = 0.75;
+const APERTURE: f32 = 0.7;
+const SWING: f32 = 0.45;
 
 pub struct Sentry {
     pub feet: Vec3,
@@ -42,21 +42,23 @@ impl Sentry {
             .blocks
             .iter()
             .filter(|block| block.part == Part::Tower);
-        let posts = towers.map(|tower| {
-            let feet = tower.middle_of_top();
-            post(
-                feet,
-                ((feet - works.yard).xz().normalize() - 0.8 * works.site.axis).normalize(),
-            )
+        let posts = towers.filter_map(|tower| {
+            let (top, axis) = (tower.middle_of_top(), works.site.axis);
+            let corner = (top - works.yard).xz();
+            let facing = match (corner.dot(axis) > 0.0, axis.perp_dot(corner) > 0.0) {
+                (false, false) => Vec2::new(-1.0, -0.5),
+                (false, true) => Vec2::new(-1.0, 0.6),
+                (true, true) => Vec2::new(-0.3, 1.0),
+                (true, false) => return None,
+            };
+            // It stands at the edge, or its own tower would hide the ground.
+            let facing = axis.rotate(facing).normalize();
+            Some(post(
+                top + Vec3::new(facing.x, 0.0, facing.y) * works.site.scale,
+                facing,
+            ))
         });
-        posts
-            .filter(|sentry| {
-                sentry
-                    .facing
-                    .dot(Vec2::new(1.0, -1.0).rotate(works.site.axis))
-                    < 0.5
-            })
-            .collect()
+        posts.collect()
     }
 
     /// Turns to where it looks at `seconds`, and notes whom it sees. `crowd` holds indices of `agents`.
@@ -77,8 +79,9 @@ impl Sentry {
         let in_view = crowd
             .overlap(self.view, Filter::any())
             .map(|hit| hit.entity);
+        let chest = |agent: usize| agents[agent].position + Vec3::Y * CHEST_HEIGHT;
         self.sighted = in_view
-            .filter(|&agent| self.has_line_to(world, agents[agent].position))
+            .filter(|&agent| self.obstacle_before(world, chest(agent)).is_none())
             .collect();
     }
 
@@ -86,12 +89,12 @@ impl Sentry {
         self.feet + Vec3::Y * EYE_HEIGHT
     }
 
-    /// Whether no hill, wall, deck or trunk hides someone who stands at `feet`.
-    pub fn has_line_to(&self, world: &World, feet: Vec3) -> bool {
-        let way = feet + Vec3::Y * CHEST_HEIGHT - self.eye();
+    /// Where a hill, a wall, the deck or a trunk cuts the line from its eye to a point, if any does.
+    pub fn obstacle_before(&self, world: &World, to: Vec3) -> Option<Vec3> {
+        let way = to - self.eye();
         world
             .ground()
             .raycast(self.eye(), way, way.length())
-            .is_none()
+            .map(|hit| hit.point)
     }
 }

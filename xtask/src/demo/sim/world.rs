@@ -5,7 +5,7 @@ use underfoot::glam::{Vec2, Vec3, Vec3Swizzles};
 use underfoot::ground::{ColliderSet, Solid};
 use underfoot::nav::Tags;
 use underfoot::prelude::*;
-use underfoot::terrain::{Catalogue, Crater, Flame, Profile, Revision, Stratum};
+use underfoot::terrain::{Budgets, Catalogue, Crater, Flame, Profile, Revision, Stratum};
 
 use crate::demo::stage::{SQUARE, Stage, Tree, Works};
 
@@ -14,7 +14,7 @@ pub const ROAD: Tags = Tags::new(1);
 /// Wherever a fire may spread.
 pub const FIRE: Tags = Tags::new(2);
 /// How far a fire spreads, in metres.
-pub const FIRE_REACH: f32 = 5.0;
+pub const FIRE_REACH: f32 = 5.5;
 
 const CELL_SIZE: f32 = 0.5;
 const OFF_ROAD_COST: f32 = 1.4;
@@ -50,6 +50,7 @@ impl World {
             .catalogue(Catalogue::default().with_profile(meadow)?)
             .layout(layout(works.as_ref()))
             .cell_size(CELL_SIZE / 2.0)
+            .budgets(Budgets::default().with_pieces_per_blow(110))
             .fire_reach(FIRE_REACH)
             .seed(seed)
             .build()?;

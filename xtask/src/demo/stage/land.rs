@@ -38,7 +38,8 @@ impl Land {
             let at = UVec2::new(column, row).as_vec2() * SPACING - middle;
             let back = ((-at.y - 8.0) / 28.0).clamp(0.0, 1.0);
             let rolling = hills(seed, at.x / 46.0, at.y / 46.0);
-            back * back * 6.0 + (3.4 + 3.0 * back) * rolling
+            let ridge = 1.0 + hills(seed ^ 2, at.x / 30.0, 0.5);
+            back * back * 8.0 * ridge + (4.0 + 3.0 * back) * rolling
         })?;
         Ok(Self {
             field,
