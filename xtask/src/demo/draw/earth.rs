@@ -59,7 +59,12 @@ pub fn add(scene: &mut Scene, terrain: &Terrain, stride: u32) {
             DRY,
             1.1 * altitude + 0.45 * hills(5, here.x / 17.0, here.z / 17.0),
         );
-        let grass = mix(grass, ROCK, (0.885 - normal.y) * 14.0);
+        let crags = hills(6, (here.x + here.z) / 5.0, here.y / 1.3);
+        let grass = mix(
+            grass,
+            ROCK * (0.9 + 0.4 * crags),
+            (0.87 + 0.05 * crags - normal.y) * 22.0,
+        );
         // Blending with the neighbours rounds the edges of zones.
         let around = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y]
             .map(|step| column(at + step).or(column(at)));

@@ -55,7 +55,7 @@ pub fn draw(view: &View, battle: &Battle, bursting: usize) -> Canvas {
     for sentry in &battle.sentries {
         for &agent in &sentry.sighted {
             let head = battle.agents[agent].position + Vec3::Y * 1.5;
-            view.stroke(&mut canvas, [sentry.eye(), head], 0.02, ALARM, 0.45);
+            view.stroke(&mut canvas, [sentry.eye(), head], 0.03, ALARM, 0.6);
         }
     }
     flames(&mut canvas, view, world, battle.ticks);
@@ -160,12 +160,14 @@ fn scorch(canvas: &mut Canvas, view: &View, world: &World) {
             if fire.distance(point.xz()) > FIRE_REACH + 1.0 {
                 return 0.0;
             }
-            let taps = SQUARE.map(|corner| point.xz() + corner * 0.3);
+            // Fire is kept in square patches. Noise hides their corners.
+            let noise = Vec2::from([2, 3].map(|seed| hills(seed, point.x / 1.5, point.z / 1.5)));
+            let taps = SQUARE.map(|corner| point.xz() + corner * 0.2 + noise * 0.7);
             let burnt = taps
                 .iter()
                 .filter_map(|at| world.terrain.column_at(at.x, at.y))
                 .filter(|column| column.burnt);
-            burnt.count() as f32 * (0.2 + 0.04 * hills(2, point.x / 1.5, point.z / 1.5))
+            burnt.count() as f32 * (0.2 + 0.04 * noise.x)
         });
     }
 }
@@ -174,7 +176,7 @@ fn flames(canvas: &mut Canvas, view: &View, world: &World, tick: u32) {
     let mut rng = Rng::new(tick.into());
     let mut points: Vec<Vec3> = world.terrain.burning_points().collect();
     points.sort_by(|a, b| view.depth(*b).total_cmp(&view.depth(*a)));
-    for &point in points.iter().step_by(3) {
+    for &point in points.iter().step_by(2) {
         view.puff(canvas, point, 1.8, FLAME[1], 0.1);
         let rise = rng.float(1.0..8.0);
         let drift = Vec3::new(0.45, 1.0, -0.2) * rise;
@@ -186,9 +188,9 @@ fn flames(canvas: &mut Canvas, view: &View, world: &World, tick: u32) {
             0.17 - 0.015 * rise,
         );
     }
-    for &point in points.iter().step_by(2) {
+    for &point in &points {
         let foot = point + Vec3::new(rng.float(-0.2..0.2), 0.1, rng.float(-0.2..0.2));
-        let tongue = Vec3::new(rng.float(0.0..0.35), 1.0, 0.0) * rng.float(0.7..2.2);
+        let tongue = Vec3::new(rng.float(0.0..0.35), 1.0, 0.0) * rng.float(0.6..2.4);
         for (color, size) in FLAME.into_iter().zip([1.0, 0.7, 0.36]) {
             for (reach, width) in [(0.35, 0.5), (0.7, 0.3), (1.0, 0.12)] {
                 view.stroke(

@@ -99,3 +99,10 @@ fn a_ring_with_no_room_for_the_works_is_crossed() {
     let battle = assert_most_arrive(land([61, 61], |x, y| is_ground(x, y).then_some(7.0)));
     assert!(battle.world.works.is_none());
 }
+
+#[test]
+fn a_thread_of_ground_is_shown_large_enough_to_walk() {
+    assert_most_arrive(land([300, 300], |x, y| {
+        (x.abs_diff(y) < 3).then_some(x as f32)
+    }));
+}

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use underfoot::glam::{Vec2, Vec3, Vec3Swizzles};
-use underfoot::ground::{ColliderSet, Solid};
+use underfoot::ground::{ColliderSet, RayHit, Solid};
 use underfoot::nav::Tags;
 use underfoot::prelude::*;
 use underfoot::terrain::{Budgets, Catalogue, Crater, Flame, Profile, Revision, Stratum};
@@ -14,7 +14,7 @@ pub const ROAD: Tags = Tags::new(1);
 /// Wherever a fire may spread.
 pub const FIRE: Tags = Tags::new(2);
 /// How far a fire spreads, in metres.
-pub const FIRE_REACH: f32 = 5.5;
+pub const FIRE_REACH: f32 = 5.0;
 
 const CELL_SIZE: f32 = 0.5;
 const OFF_ROAD_COST: f32 = 1.4;
@@ -96,15 +96,14 @@ impl World {
         ground(&self.terrain, self.works.as_ref(), &self.solids)
     }
 
-    pub fn shell(&mut self, at: Vec2, energy: f32) -> Result<()> {
-        self.craters
-            .push(self.terrain.strike(Blow::explosive(at.x, at.y, energy))?);
+    pub fn shell(&mut self, blow: Blow) -> Result<()> {
+        self.craters.push(self.terrain.strike(blow)?);
         Ok(())
     }
 
     /// Lights the grass, and tags all that the fire may reach.
     pub fn ignite(&mut self, at: Vec2) -> Result<()> {
-        self.terrain.burn(Flame::new(at.x, at.y, 1.5))?;
+        self.terrain.burn(Flame::new(at.x, at.y, 1.0))?;
         self.fires.push(at);
         let source = floor_source(
             ground(&self.terrain, self.works.as_ref(), &self.solids),
@@ -196,6 +195,7 @@ fn layout(works: Option<&Works>) -> TerrainLayout {
     layout.with_polygon(SQUARE.map(|corner| works.in_yard(corner)), "stone_paving")
 }
 
+/// A road, or no ground at all.
 struct MaybeRoad<'a>(Option<&'a RibbonSurface>);
 
 impl GroundSurface for MaybeRoad<'_> {
@@ -203,12 +203,7 @@ impl GroundSurface for MaybeRoad<'_> {
         self.0?.sample_band(x, z, lo, hi)
     }
 
-    fn raycast(
-        &self,
-        origin: Vec3,
-        direction: Vec3,
-        range: f32,
-    ) -> Option<underfoot::ground::RayHit> {
+    fn raycast(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
         self.0?.raycast(origin, direction, range)
     }
 }

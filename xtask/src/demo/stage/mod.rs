@@ -1,5 +1,6 @@
 //! Lays the demo's world out on any land: a road, a bridge over a gully, a walled yard and woods.
 
+mod cutting;
 mod grading;
 mod land;
 mod site;

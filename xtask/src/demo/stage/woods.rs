@@ -33,7 +33,11 @@ pub fn plant(field: &HeightField, works: Option<&Works>, seed: u64) -> Vec<Tree>
             .map(|&corner| at + corner * ROOM)
             .all(|at| field.height_at(at.x, at.y).is_some())
             && trees.iter().all(|tree| tree.foot.xz().distance(at) > ROOM);
-        let is_wooded = hills(seed ^ 1, at.x / 24.0, at.y / 24.0) > rng.float(-0.1..0.6);
+        let is_level = field
+            .normal_at(at.x, at.y)
+            .is_some_and(|normal| normal.y > 0.88);
+        let is_wooded =
+            is_level && hills(seed ^ 1, at.x / 24.0, at.y / 24.0) > rng.float(-0.1..0.6);
         if let Some(y) = field
             .height_at(at.x, at.y)
             .filter(|_| is_clear && has_room && is_wooded)
