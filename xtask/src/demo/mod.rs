@@ -22,7 +22,7 @@ use sim::Battle;
 use stage::{Land, Stage};
 
 const DEFAULT_SEED: u64 = 1;
-/// The files written, in the order in which [`perform`] names them.
+/// The files written, in the order in which `perform` names them.
 const FILES: [&str; 4] = ["demo.png", "trails.png", "keep.png", "demo.gif"];
 
 #[derive(clap::Args)]

@@ -2,8 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use underfoot::glam::{IVec2, Vec2, Vec3};
-use underfoot::ground::{HeightField, HeightFile};
-use underfoot::nav::FloorNode;
+use underfoot::ground::HeightFile;
 use underfoot::prelude::*;
 
 use super::answer::Answer;
@@ -11,10 +10,11 @@ use super::request::{Options, Place};
 use crate::input::heights;
 use crate::picture::relief::Relief;
 use crate::picture::route;
+use crate::progress;
 use crate::report::Report;
 
 /// A larger map gets cells that are wider than its samples are apart.
-const MOST_CELLS: f32 = 1.5e6;
+const MOST_CELLS: f32 = 1.1e6;
 const MOST_CELLS_ALONG: f32 = 30_000.0;
 
 pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
@@ -31,7 +31,10 @@ pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
     // Refuse a mistyped place before the long part.
     let samples = options.locate(ends, |place| Ok((sample(&field, place)?, place.clone())))?;
     field.scale(scale).with_context(named)?;
+    let bar = progress::bar("baking the floors", 1);
+    bar.tick();
     let floors = bake(&field, options.max_slope).with_context(named)?;
+    drop(bar);
     let [from, to] = samples.map(|(at, place)| {
         node(&floors, at).with_context(|| {
             format!(
@@ -65,14 +68,14 @@ pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
     Ok(report)
 }
 
-/// Values without a unit are scaled to hills: a tenth as high as the map is long, or lower.
+/// Values without a unit are scaled to hills: a twentieth as high as the map is long, or lower.
 fn metres_per_value(file: &HeightFile) -> f32 {
     let field = &file.field;
     let relief = field
         .max_height()
         .zip(field.min_height())
         .map_or(0.0, |(high, low)| high - low);
-    let hills = 0.1 * field.extent().max_element();
+    let hills = 0.05 * field.extent().max_element();
     file.metres_per_value.map_or(
         if relief > hills { hills / relief } else { 1.0 },
         |metres| metres as f32,
@@ -121,13 +124,7 @@ fn rounded(value: f32) -> f64 {
 struct Rimmed<'a>(&'a HeightField);
 
 impl GroundSurface for Rimmed<'_> {
-    fn sample_band(
-        &self,
-        x: f32,
-        z: f32,
-        lo: f32,
-        hi: f32,
-    ) -> Option<underfoot::ground::SurfaceHit> {
+    fn sample_band(&self, x: f32, z: f32, lo: f32, hi: f32) -> Option<SurfaceHit> {
         let nudge = 0.01 * self.0.spacing();
         let sides = [
             [0.0, 0.0],

@@ -42,7 +42,7 @@ pub struct Options {
     /// Height file: the steepest ground that is walked
     #[arg(long, value_name = "DEGREES", default_value_t = 45, value_parser = clap::value_parser!(u8).range(0..=90))]
     pub max_slope: u8,
-    /// Height file: the metres in one unit of height [default: the file's, or else a relief of a tenth of the map's side]
+    /// Height file: the metres in one unit of height [default: the file's, or else a relief of a twentieth of the map's side]
     #[arg(long, value_name = "METRES")]
     pub height_scale: Option<f32>,
     /// Tile map: the highest step up or down, in Z

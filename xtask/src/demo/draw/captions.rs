@@ -21,9 +21,9 @@ pub fn legend(canvas: &mut Canvas, battle: &Battle, scale: i32) {
     );
     let mut at = IVec2::new(letter, size.y - 7 * letter / 4);
     let bands = [
-        (Band::Road, "by road"),
-        (Band::Gully, "by the gully"),
-        (Band::Meadow, "across country"),
+        (Band::Road, "from the road"),
+        (Band::Gully, "the hills"),
+        (Band::Meadow, "the meadow"),
     ];
     for (band, name) in bands.into_iter().filter(|_| battle.world.works.is_some()) {
         canvas.disc(
@@ -76,7 +76,8 @@ pub fn label(canvas: &mut Canvas, view: &View, battle: &Battle, bursting: usize)
             "sentries: cones and rays",
             battle
                 .sentries
-                .first()
+                .iter()
+                .max_by_key(|sentry| sentry.sighted.len())
                 .map(|sentry| sentry.eye() + Vec3::Y * 0.2),
             top,
         ),
@@ -94,27 +95,31 @@ pub fn label(canvas: &mut Canvas, view: &View, battle: &Battle, bursting: usize)
             bottom,
         ),
     ];
-    let mut taken: Vec<[Vec2; 2]> = Vec::new();
-    for (text, point, row) in sights {
-        let Some(tip) = point
-            .map(|point| view.pixel(point))
-            .filter(|tip| tip.clamp(Vec2::ZERO, size) == *tip)
-        else {
-            continue;
+    let shown = sights
+        .into_iter()
+        .filter_map(|(text, point, row)| Some((text, view.pixel(point?), row)));
+    let mut shown: Vec<_> = shown
+        .filter(|&(_, tip, _)| tip.clamp(Vec2::ZERO, size) == tip)
+        .collect();
+    shown.sort_by(|a, b| a.2.total_cmp(&b.2).then(a.1.x.total_cmp(&b.1.x)));
+    let width = |text: &str| LETTER * text.len() as f32 + 16.0;
+    for (i, &(text, tip, row)) in shown.iter().enumerate() {
+        // Two labels share a row at a line between their sights, which leaves room for both.
+        let border = |left: usize| {
+            let [a, b] = [
+                shown[left],
+                *shown.get(left + 1).filter(|next| next.2 == shown[left].2)?,
+            ];
+            Some(
+                a.1.x
+                    .midpoint(b.1.x)
+                    .clamp(width(a.0) + 24.0, size.x - width(b.0) - 24.0),
+            )
         };
-        let half = Vec2::new(LETTER * text.len() as f32 + 16.0, LETTER + 14.0) / 2.0;
-        let shifts = (0..60_u8).map(|i| f32::from(i / 2) * if i % 2 == 0 { 20.0 } else { -20.0 });
-        let mut places =
-            shifts.map(|shift| Vec2::new(tip.x + shift, row).clamp(half + 8.0, size - half - 8.0));
-        let is_free = |middle: &Vec2| {
-            taken
-                .iter()
-                .all(|&[other, reach]| (middle - other).abs().cmpgt(half + reach + 8.0).any())
-        };
-        let Some(middle) = places.find(is_free) else {
-            continue;
-        };
-        taken.push([middle, half]);
+        let left = i.checked_sub(1).and_then(border).unwrap_or(0.0) + 8.0;
+        let right = border(i).unwrap_or(size.x) - 8.0;
+        let half = Vec2::new(width(text), LETTER + 14.0) / 2.0;
+        let middle = Vec2::new(tip.x.clamp(left + half.x, right - half.x), row);
         canvas.line(
             tip,
             tip.clamp(middle - half + Vec2::X * 8.0, middle + half - Vec2::X * 8.0),

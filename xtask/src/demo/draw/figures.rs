@@ -211,7 +211,7 @@ fn burst(canvas: &mut Canvas, view: &View, point: Vec3, radius: f32) {
     let mut spray = || {
         Vec3::new(
             rng.float(-0.6..0.6),
-            rng.float(0.5..1.6),
+            rng.float(0.5..2.1),
             rng.float(-0.6..0.6),
         ) * radius
     };
@@ -222,8 +222,8 @@ fn burst(canvas: &mut Canvas, view: &View, point: Vec3, radius: f32) {
                 canvas,
                 point + way * share * 1.3,
                 0.36 * radius * (1.4 - 0.5 * share),
-                SMOKE.mix(CLOD, 1.2 - share),
-                0.4,
+                SMOKE.mix(CLOD, 1.1 - share),
+                0.5,
             );
         }
     }

@@ -9,7 +9,7 @@ mod overhead;
 mod view;
 
 use super::sim::Battle;
-use crate::picture::Canvas;
+use crate::picture::{Canvas, Color};
 pub use film::Film;
 pub use overhead::trails;
 use view::View;
@@ -20,5 +20,13 @@ pub fn poster(battle: &Battle) -> Canvas {
     let mut canvas = figures::draw(&view, battle, battle.fresh_craters);
     captions::label(&mut canvas, &view, battle, battle.fresh_craters);
     captions::legend(&mut canvas, battle, 2);
-    canvas
+    // Steps of three are too fine to see, and make the file a third smaller.
+    Canvas::from_fn(canvas.size(), |at| {
+        Color(
+            canvas
+                .pixel(at)
+                .0
+                .map(|channel| channel.saturating_add(1) / 3 * 3),
+        )
+    })
 }

@@ -19,7 +19,7 @@ pub fn trails(battle: &Battle) -> Result<Canvas> {
         [terrain.cell_size(); 2],
         |column, row| terrain.vertex([column, row]).map(|vertex| vertex.height),
     )?;
-    let relief = Relief::new(&field, 1100);
+    let relief = Relief::new(&field, 1000);
     let (mut canvas, scale) = (relief.canvas.clone(), relief.scale());
     let pixel = |at: Vec2| relief.pixel(at.x, at.y);
     let line = |canvas: &mut Canvas, [from, to]: [Vec3; 2], width: f32, color, opacity| {

@@ -108,6 +108,13 @@ impl Agent {
         } else if self.is_jostled {
             // It was pushed behind something, and cannot get straight back to its route.
             self.plan(world, planner);
+        } else {
+            // Its line clips a corner of the ground's edge, so it slides along that.
+            let along_axes = [ahead.with_y(0.0), ahead.with_x(0.0)];
+            self.position = along_axes
+                .into_iter()
+                .find_map(|by| world.step(self.position, by))
+                .unwrap_or(self.position);
         }
         if self
             .trail

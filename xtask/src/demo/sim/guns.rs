@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use anyhow::Result;
-use underfoot::glam::{Vec2, Vec3Swizzles};
+use underfoot::glam::{Vec2, Vec3, Vec3Swizzles};
 use underfoot::prelude::*;
 use underfoot_fixtures::Rng;
 
@@ -68,7 +68,8 @@ pub fn fire(round: Round, world: &mut World, agents: &[Agent], rng: &mut Rng) ->
         let spares_all = walking
             .iter()
             .all(|agent| agent.position.xz().distance(at) > radius + 1.0);
-        if spares_all && has_way_round(world, at, radius) {
+        if spares_all && spares_goals(world, agents, at, radius) && has_way_round(world, at, radius)
+        {
             return match round {
                 Round::Incendiary => world.ignite(at),
                 Round::Shell | Round::SandShell => world.shell(blow),
@@ -85,6 +86,22 @@ fn ahead_of(agent: &Agent, world: &World, rng: &mut Rng) -> Vec2 {
         .iter()
         .position(|&node| place(node).distance(agent.position) < 3.0);
     place(rng.pick(&nodes[behind.unwrap_or(0)..])).xz()
+}
+
+/// Whether a disc, and the earth thrown from it, keeps clear of every goal and of the way under the bridge.
+fn spares_goals(world: &World, agents: &[Agent], at: Vec2, radius: f32) -> bool {
+    let is_clear = |place: Vec3, room: f32| place.xz().distance(at) > radius + room;
+    let spares_underpass = world.works.as_ref().is_none_or(|works| {
+        let mut narrows = works
+            .gully
+            .iter()
+            .filter(|bed| bed.distance(works.deck) < 15.0);
+        narrows.all(|&bed| is_clear(bed, 4.0))
+    });
+    spares_underpass
+        && agents
+            .iter()
+            .all(|agent| is_clear(world.floors.position(agent.goal), 10.0))
 }
 
 /// Whether open country leads most of the way round a disc in one piece, so that losing the disc cuts no one off.
@@ -123,5 +140,5 @@ fn has_way_round(world: &World, at: Vec2, radius: f32) -> bool {
         && world
             .works
             .as_ref()
-            .is_none_or(|works| works.outside_yard(at) > radius + 5.0)
+            .is_none_or(|works| works.outside_yard(at) > radius + 6.0)
 }

@@ -11,7 +11,7 @@ use super::site::Site;
 /// Metres between the samples of the land.
 const SPACING: f32 = 0.5;
 /// Heights are scaled until a tenth of the sloping ground is this steep, or the relief is this many metres.
-const STEEP: f32 = 0.45;
+const STEEP: f32 = 0.42;
 const RELIEF: f32 = 20.0;
 
 pub struct Land {
