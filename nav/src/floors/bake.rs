@@ -167,7 +167,7 @@ impl FloorGrid {
                     cell,
                     layer: layer as u8,
                 };
-                let reach = crosser.reach(store, node, store.column(cell)[layer].stance);
+                let reach = crosser.reach(store, node, store.column(cell)[layer].stance, cells);
                 if store.update(node, |spot| spot.reach = reach) {
                     changed = changed.union(Rect::of(cell));
                 }

@@ -7,7 +7,8 @@ use glam::{Vec2, Vec3};
 use super::source::FloorSource;
 use super::store::{FloorNode, NONE, Reach, Stance, Store};
 use super::survey::{SLACK, Surveyor};
-use crate::lattice::direction::OFFSETS;
+use crate::lattice::direction::{OFFSETS, turn};
+use crate::lattice::rect::Rect;
 
 /// A stretch is halved at most this often, and not once it is shorter than this many metres.
 const HALVINGS: u32 = 6;
@@ -35,7 +36,9 @@ pub(super) struct Crosser<'a, S> {
 
 impl<S: FloorSource> Crosser<'_, S> {
     /// Where the walker gets to from a floor. The grid's own edge is no wall.
-    pub fn reach(&mut self, store: &Store, node: FloorNode, stance: Stance) -> Reach {
+    ///
+    /// The cells of `done` that come before this one, row by row, must have their reach already.
+    pub fn reach(&mut self, store: &Store, node: FloorNode, stance: Stance, done: Rect) -> Reach {
         let from = Place {
             at: store.layout.center(node.cell),
             stance,
@@ -45,14 +48,15 @@ impl<S: FloorSource> Crosser<'_, S> {
             let cell = node.cell + offset;
             if store.layout.contains(cell) {
                 let at = store.layout.center(cell);
+                let is_done = (offset.y, offset.x) < (0, 0) && done.contains(cell);
                 match store.column(cell).iter().rposition(|spot| {
-                    self.crosses(
-                        from,
-                        Place {
-                            at,
-                            stance: spot.stance,
-                        },
-                    )
+                    let to = Place {
+                        at,
+                        stance: spot.stance,
+                    };
+                    // An even stretch is the same from both ends, which saves half of the rays.
+                    let comes_here = is_done && spot.reach.layers[turn(direction, 4)] == node.layer;
+                    (comes_here && self.is_even(from, to)) || self.crosses(from, to)
                 }) {
                     Some(layer) => reach.layers[direction] = layer as u8,
                     None => {
@@ -102,15 +106,22 @@ impl<S: FloorSource> Crosser<'_, S> {
     }
 
     fn crosses(&mut self, from: Place, to: Place) -> bool {
-        let walker = &self.surveyor.walker;
+        let walker = self.surveyor.walker;
+        // No drop is looked for inside an even stretch, so that it is the same from both ends.
+        let is_ledge = walker.max_drop() > walker.max_step() && !self.is_even(from, to);
+        let fall = if is_ledge {
+            walker.max_drop()
+        } else {
+            walker.max_step()
+        };
         let (rise, most) = (
             to.stance.y - from.stance.y,
             from.at.distance(to.at) * self.surveyor.max_gradient + SLACK,
         );
         rise <= most + walker.max_step()
-            && -rise <= most + self.max_fall()
+            && -rise <= most + fall
             && self.has_footing(from, to)
-            && self.walks(from, to, HALVINGS)
+            && self.walks(from, to, fall, HALVINGS)
     }
 
     /// Whether there is a floor along the way at a height that slopes and a step could reach. Rays
@@ -138,28 +149,32 @@ impl<S: FloorSource> Crosser<'_, S> {
     /// too high, or the ground bows or is in the way, the ground between is sampled. So a curved
     /// slope or a flight of stairs is not taken for one ledge, nor a knoll for a wall, however large
     /// the cells are.
-    fn walks(&mut self, from: Place, to: Place, halvings: u32) -> bool {
-        let (way, rise) = (to.at - from.at, to.stance.y - from.stance.y);
-        let (leaving, arriving) = (from.stance.slope.dot(way), to.stance.slope.dot(way));
-        let is_even = (leaving - arriving).abs() / 4.0 <= BOW
-            && (rise - (leaving + arriving) / 2.0).abs() <= self.surveyor.walker.max_step() + SLACK;
-        if is_even && self.strides(from, to) {
+    fn walks(&mut self, from: Place, to: Place, fall: f32, halvings: u32) -> bool {
+        let is_even = self.is_even(from, to);
+        if is_even && self.strides(from, to, fall) {
             return true;
         }
         if halvings > 0
-            && way.length_squared() > SHORTEST * SHORTEST
+            && from.at.distance_squared(to.at) > SHORTEST * SHORTEST
             && let Some(middle) = self.between(from, to)
         {
-            return self.walks(from, middle, halvings - 1) && self.walks(middle, to, halvings - 1);
+            return self.walks(from, middle, fall, halvings - 1)
+                && self.walks(middle, to, fall, halvings - 1);
         }
-        !is_even && self.strides(from, to)
+        !is_even && self.strides(from, to, fall)
+    }
+
+    /// Whether the two ends of a stretch show neither a ledge nor a bow between them.
+    fn is_even(&self, from: Place, to: Place) -> bool {
+        let [rise, leaving, arriving] = rises(from, to);
+        (leaving - arriving).abs() / 4.0 <= BOW
+            && (rise - (leaving + arriving) / 2.0).abs() <= self.surveyor.walker.max_step() + SLACK
     }
 
     /// Whether a stretch can be taken in one go, judged by its two ends and by rays between them.
-    fn strides(&self, from: Place, to: Place) -> bool {
+    fn strides(&self, from: Place, to: Place, fall: f32) -> bool {
         let walker = self.surveyor.walker;
-        let (way, rise) = (to.at - from.at, to.stance.y - from.stance.y);
-        let (leaving, arriving) = (from.stance.slope.dot(way), to.stance.slope.dot(way));
+        let [rise, leaving, arriving] = rises(from, to);
         let (least, most) = if leaving < arriving {
             (leaving, arriving)
         } else {
@@ -167,7 +182,7 @@ impl<S: FloorSource> Crosser<'_, S> {
         };
         let (up, down) = (positive(rise - most), positive(least - rise));
         if up > walker.max_step() + SLACK
-            || down > self.max_fall() + SLACK
+            || down > fall + SLACK
             || from.stance.headroom + SLACK < walker.height() + up
             || to.stance.headroom + SLACK < walker.height() + down
         {
@@ -231,13 +246,20 @@ impl<S: FloorSource> Crosser<'_, S> {
         self.stances.truncate(start);
         result
     }
-
-    fn max_fall(&self) -> f32 {
-        let walker = &self.surveyor.walker;
-        walker.max_step() + positive(walker.max_drop() - walker.max_step())
-    }
 }
 
+/// The height gained, and what the slope at each end would make of it.
+#[inline]
+fn rises(from: Place, to: Place) -> [f32; 3] {
+    let way = to.at - from.at;
+    [
+        to.stance.y - from.stance.y,
+        from.stance.slope.dot(way),
+        to.stance.slope.dot(way),
+    ]
+}
+
+#[inline]
 fn positive(value: f32) -> f32 {
     if value > 0.0 { value } else { 0.0 }
 }
