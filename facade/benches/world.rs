@@ -1,22 +1,24 @@
 //! What it costs to keep a world current: a re-bake, a whole tick, and a saved state.
 //!
-//! It first prints ratios from interleaved runs, and then has criterion time the same work.
+//! The ground is level, which makes a full bake cheapest and so is the hardest case for the ratios.
+//! It first prints ratios from interleaved runs on the thread's clock, and then has criterion time the same work.
 
 #[path = "../examples/rollback/game.rs"]
 mod game;
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use criterion::Criterion;
 
-use game::{Game, State};
+use game::{Game, State, hills, plain};
 
 const SIDE: f32 = 500.0;
 const PHASES: [&str; 5] = ["terrain", "re-bake", "plan", "index", "walk"];
 
 fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
-    let start = Instant::now();
+    let start = ThreadTime::now();
     let result = black_box(work());
     (start.elapsed(), result)
 }
@@ -44,11 +46,11 @@ fn catch_up(game: &mut Game, shell: u64) -> Duration {
 fn tick(game: &mut Game, frame: u64) -> [Duration; 5] {
     let target = [37, 61].map(|stride| (50 + frame / 60 * stride % 400) as i16);
     let order = frame.is_multiple_of(60).then_some(target);
-    let (terrain, floors) = (game.state.terrain.revision(), game.state.floors.revision());
+    let seen = game.state.terrain.revision();
     [
         timed(|| game.shell([order]).unwrap()).0,
-        timed(|| game.catch_up(terrain).unwrap()).0,
-        timed(|| game.plan(floors)).0,
+        timed(|| game.catch_up(seen).unwrap()).0,
+        timed(|| game.plan()).0,
         timed(|| game.look()).0,
         timed(|| game.walk()).0,
     ]
@@ -64,7 +66,9 @@ fn crowded(game: &mut Game, empty: &State, agents: u32) -> State {
 
 fn report_catching_up(game: &mut Game) {
     let (bake, _) = timed(|| Game::bake(&game.state.terrain).unwrap());
-    let mut large = Game::new(SIDE * 10f32.sqrt(), 0).unwrap();
+    let rolling = hills(SIDE / 5.0).unwrap().build().unwrap();
+    let hilly = timed(|| Game::bake(&rolling).unwrap()).0 * 25;
+    let mut large = Game::new(plain(SIDE * 10f32.sqrt()), 0).unwrap();
     let times = (0..101).map(|shell| (catch_up(game, shell), catch_up(&mut large, shell)));
     let [small, large] = <[_; 2]>::from(times.unzip()).map(median);
     println!("full bake of {SIDE} m: {bake:.2?}; catching up after a shell: {small:.2?}");
@@ -72,11 +76,13 @@ fn report_catching_up(game: &mut Game) {
     println!("  1/{share:.0} of the bake (required: under 1/200)");
     let growth = large.div_duration_f64(small);
     println!("  {growth:.2} times that on ten times the area (required: at most 1.5)");
+    let dearer = hilly.div_duration_f64(bake);
+    println!("a bake on a height field costs {dearer:.1} times as much for each cell");
 }
 
 fn report_ticks(game: &mut Game, crowds: &[State; 2]) {
     const FRAMES: u32 = 240;
-    // Each frame is played several times and its best is kept, which leaves out other programs.
+    // Each frame is played several times and its best is kept, as other programs disturb the caches.
     let mut best = [[[Duration::MAX; 5]; FRAMES as usize]; 2];
     for _ in 0..3 {
         for (crowd, best) in crowds.iter().zip(&mut best) {
@@ -127,7 +133,7 @@ fn main() {
     if !std::env::args().any(|argument| argument == "--bench") {
         return;
     }
-    let mut game = Game::new(SIDE, 0).unwrap();
+    let mut game = Game::new(plain(SIDE), 0).unwrap();
     let empty = game.state.clone();
     report_catching_up(&mut game);
     criterion.bench_function("catch up after a shell", |bencher| {

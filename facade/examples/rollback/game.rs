@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use underfoot::glam::{Vec2, Vec3, Vec3Swizzles};
 use underfoot::prelude::*;
 use underfoot::spatial::{Circle, Collider, Filter};
+use underfoot::terrain::TerrainBuilder;
 use xxhash_rust::xxh3::Xxh3;
 
 pub type Fallible<T = ()> = Result<T, Box<dyn Error>>;
@@ -17,6 +18,9 @@ pub type Order = Option<[i16; 2]>;
 const STRIDE: f32 = 0.06;
 /// Metres between the two ends of an agent's patrol.
 const PATROL: f32 = 16.0;
+/// Metres beyond its rectangle within which a re-bake can close a step, with room to spare.
+const MARGIN: f32 = 4.0;
+const NOWHERE: [Vec2; 2] = [Vec2::INFINITY, Vec2::NEG_INFINITY];
 
 /// All that the future depends on. A clone shares the ground and the floors that neither changes.
 #[derive(Clone)]
@@ -33,7 +37,9 @@ pub struct Agent {
     feet: [f32; 3],
     /// Where it is going, and where it will go next.
     patrol: [[f32; 3]; 2],
-    route: Route<FloorNode>,
+    pub route: Route<FloorNode>,
+    /// The corners of the box round the route.
+    bounds: [[f32; 2]; 2],
     path: NavPath,
 }
 
@@ -42,24 +48,33 @@ pub struct Game {
     pub state: State,
     search: NavSearch,
     crowd: SpatialIndex<usize>,
+    /// The corners of the box in which this frame's re-bakes may have closed a route.
+    disturbed: [Vec2; 2],
+}
+
+/// A square of level dirt from zero to `side` metres, which must be over 20.
+pub fn plain(side: f32) -> TerrainBuilder {
+    Terrain::builder([0.0; 2], [side; 2])
+        .cell_size(0.25)
+        .layout(TerrainLayout::new("dirt"))
+}
+
+/// The same on rolling hills.
+pub fn hills(side: f32) -> Fallible<TerrainBuilder> {
+    let field = HeightField::from_fn([side as u32 / 2 + 2; 2], [2.0; 2], |column, row| {
+        libm::sinf(column as f32 / 4.5) * libm::cosf(row as f32 / 6.5)
+    })?;
+    Ok(plain(side).base(field.into_base()))
 }
 
 impl Game {
-    /// A square of rolling ground from zero to `side` metres, which must be over 20.
-    pub fn new(side: f32, agents: u32) -> Fallible<Self> {
-        let height = |x: f32, z: f32| libm::sinf(x / 9.0) * libm::cosf(z / 13.0);
-        let hills = HeightField::from_fn([side as u32 / 2 + 2; 2], [2.0; 2], |column, row| {
-            height(2.0 * column as f32, 2.0 * row as f32)
-        })?;
-        let terrain = Terrain::builder([0.0; 2], [side; 2])
-            .base(hills.into_base())
-            .cell_size(0.25)
-            .layout(TerrainLayout::new("dirt"))
-            .build()?;
+    pub fn new(ground: TerrainBuilder, agents: u32) -> Fallible<Self> {
+        let terrain = ground.build()?;
         let floors = Self::bake(&terrain)?;
         let mut game = Self {
             search: NavSearch::new(&floors),
             crowd: SpatialIndex::new(),
+            disturbed: NOWHERE,
             state: State {
                 terrain,
                 floors,
@@ -88,6 +103,7 @@ impl Game {
                 feet: along(share(4_145)),
                 patrol: [along(1.0), along(0.0)],
                 route: Route::new(),
+                bounds: NOWHERE.map(Vec2::into),
                 path: NavPath::new(),
             }
         });
@@ -96,10 +112,10 @@ impl Game {
 
     /// Plays one frame.
     pub fn advance(&mut self, orders: impl IntoIterator<Item = Order>) -> Fallible {
-        let (terrain, floors) = (self.state.terrain.revision(), self.state.floors.revision());
+        let seen = self.state.terrain.revision();
         self.shell(orders)?;
-        self.catch_up(terrain)?;
-        self.plan(floors);
+        self.catch_up(seen)?;
+        self.plan();
         self.look();
         self.walk();
         Ok(())
@@ -117,19 +133,25 @@ impl Game {
     /// Re-bakes the ground that has moved since `seen`.
     pub fn catch_up(&mut self, seen: underfoot::terrain::Revision) -> Fallible {
         let (terrain, floors) = (&self.state.terrain, &mut self.state.floors);
+        self.disturbed = NOWHERE;
         for change in terrain.changes_since(seen).filter(|it| it.heights_moved) {
             floors.rebake(&terrain.as_ground().as_floors(), change.min, change.max)?;
+            self.disturbed = [change.min - MARGIN, change.max + MARGIN]
+                .into_iter()
+                .fold(self.disturbed, include);
         }
         Ok(())
     }
 
-    /// Finds a route for each agent that has none, or whose route has closed since `seen`.
-    pub fn plan(&mut self, seen: underfoot::nav::Revision) {
+    /// Finds a route for each agent that has none, or whose route has just closed.
+    pub fn plan(&mut self) {
         let floors = &self.state.floors;
-        let has_changed = floors.revision() != seen;
+        let [min, max] = self.disturbed;
         for agent in &mut self.state.agents {
             if !agent.path.is_empty() {
-                if !has_changed || floors.is_route_open(&agent.route) {
+                let [low, high] = agent.bounds.map(Vec2::from);
+                let is_near = (low.cmple(max) & min.cmple(high)).all();
+                if !is_near || floors.is_route_open(&agent.route) {
                     continue;
                 }
                 self.state.detours += 1;
@@ -142,6 +164,8 @@ impl Game {
                 let _ = self.search.find(floors, trip, &mut agent.route);
             }
             agent.path.set(&agent.route);
+            let points = agent.route.points().iter().map(|point| point.xz());
+            agent.bounds = points.fold(NOWHERE, include).map(Vec2::into);
         }
     }
 
@@ -192,4 +216,8 @@ impl State {
         }
         hash.digest()
     }
+}
+
+fn include([min, max]: [Vec2; 2], point: Vec2) -> [Vec2; 2] {
+    [min.min(point), max.max(point)]
 }

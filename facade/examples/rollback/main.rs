@@ -14,7 +14,7 @@ use ggrs::{
     SessionState,
 };
 
-use game::{Fallible, Game, Order, State};
+use game::{Fallible, Game, Order, State, hills};
 use socket::Loopback;
 
 const SIDE: i32 = 24;
@@ -42,7 +42,7 @@ struct Table {
 impl Table {
     fn new() -> Fallible<Self> {
         Ok(Self {
-            game: Game::new(SIDE as f32, AGENTS)?,
+            game: Game::new(hills(SIDE as f32)?, AGENTS)?,
             checksums: Vec::new(),
             rollbacks: 0,
         })

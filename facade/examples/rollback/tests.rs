@@ -1,7 +1,7 @@
 use ggrs::SessionBuilder;
 use underfoot::prelude::*;
 
-use super::game::{Fallible, Game};
+use super::game::{Fallible, Game, hills};
 use super::{AGENTS, Rules, SIDE, Table, order};
 
 #[test]
@@ -28,11 +28,13 @@ fn sync_test(table: &mut Table, frames: i32, mut meddle: impl FnMut(&mut Table))
 
 #[test]
 fn rolling_back_on_each_of_2000_frames_changes_nothing() -> Fallible {
-    let (mut table, mut plain) = (Table::new()?, Game::new(SIDE as f32, AGENTS)?);
+    let (mut table, mut plain) = (Table::new()?, Game::new(hills(SIDE as f32)?, AGENTS)?);
     sync_test(&mut table, 2000, |_| {})?;
     for frame in 0..2000 {
         assert_eq!(table.checksums[frame as usize], plain.state.checksum());
         plain.advance([0, 1].map(|player| order(player, frame)))?;
+        let mut routes = plain.state.agents.iter().map(|agent| &agent.route);
+        assert!(routes.all(|it| it.is_empty() || plain.state.floors.is_route_open(it)));
     }
     let state = &table.game.state;
     assert!(table.rollbacks > 1990 && state.detours > 20);
@@ -54,7 +56,7 @@ fn the_sync_test_notices_state_that_is_not_rolled_back() -> Fallible {
 #[test]
 fn a_late_joiner_loads_a_save_and_stays_in_step() -> Fallible {
     let orders = |frame| [0, 1].map(|player| order(player, frame));
-    let mut host = Game::new(SIDE as f32, AGENTS)?;
+    let mut host = Game::new(hills(SIDE as f32)?, AGENTS)?;
     (0..203).try_for_each(|frame| host.advance(orders(frame)))?;
     let state = &host.state;
     assert!(!state.terrain.is_at_rest(), "it joins in mid-explosion");
@@ -62,7 +64,10 @@ fn a_late_joiner_loads_a_save_and_stays_in_step() -> Fallible {
     let agents = postcard::to_allocvec(&(&state.agents, state.detours))?;
 
     // One joiner is sent the floors, and the other catches its own up with the loaded ground.
-    let mut joiners = [Game::new(SIDE as f32, 0)?, Game::new(SIDE as f32, 0)?];
+    let mut joiners = [
+        Game::new(hills(SIDE as f32)?, 0)?,
+        Game::new(hills(SIDE as f32)?, 0)?,
+    ];
     let seen = joiners[1].state.terrain.revision();
     for Game { state, .. } in &mut joiners {
         state.terrain.load(&terrain)?;

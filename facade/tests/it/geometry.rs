@@ -195,3 +195,24 @@ fn every_node_is_on_the_ground_and_no_level_step_passes_through_matter() {
         }
     }
 }
+
+#[test]
+fn a_grid_that_is_rebaked_cell_by_cell_backwards_equals_one_baked_in_one_go() {
+    for (seed, cell) in (0..).zip([0.7, 1.0, 2.0]) {
+        let (mut site, mut rng) = (Site::new(seed), Rng::new(seed + 200));
+        for _ in 0..6 {
+            site.disturb(&mut rng);
+            site.add_solid(&mut rng);
+        }
+        let plan = Site::plan().cell_size(cell);
+        let mut floors = plan.bake(&plain().as_floors()).unwrap();
+        let side = floors.size().x;
+        for at in (0..side * side).rev() {
+            let corner = floors.origin() + Vec2::new((at % side) as f32, (at / side) as f32) * cell;
+            floors
+                .rebake(&site.floors(), corner, corner + cell)
+                .unwrap();
+        }
+        assert!(floors == plan.bake(&site.floors()).unwrap(), "cell {cell}");
+    }
+}
