@@ -17,6 +17,8 @@ mod terrain;
 #[cfg(feature = "peers-tilemap-z")]
 mod tilemap;
 
+#[path = "../src/files.rs"]
+mod files;
 #[path = "../src/progress.rs"]
 mod progress;
 #[path = "../src/report.rs"]

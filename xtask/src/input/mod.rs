@@ -6,7 +6,9 @@ pub mod tiles;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
+
+pub use crate::files::read;
 
 /// The families of files that the commands read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,11 +42,6 @@ pub fn extension(path: &Path) -> String {
         .unwrap_or_default()
         .to_string_lossy()
         .to_lowercase()
-}
-
-/// Reads a whole file, naming it on failure.
-pub fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// Parses `X,Y`.
