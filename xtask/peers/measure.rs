@@ -3,7 +3,7 @@
 use std::alloc::System;
 use std::time::Duration;
 
-use cpu_time::ThreadTime;
+use cpu_time::{ProcessTime, ThreadTime};
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 
 #[global_allocator]
@@ -28,10 +28,10 @@ impl std::ops::Add for Setup {
     }
 }
 
-/// Builds a value, and measures the time that took and the memory that it holds.
+/// Builds a value, and measures the CPU time that took on all threads, and the memory that it holds.
 pub fn prepare<T>(build: impl FnOnce() -> T) -> (T, Setup) {
     let region = Region::new(ALLOCATOR);
-    let start = ThreadTime::now();
+    let start = ProcessTime::now();
     let value = build();
     let time = start.elapsed();
     let change = region.change();

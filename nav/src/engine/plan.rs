@@ -32,6 +32,7 @@ pub(crate) struct Area {
 
 /// The goals are marked in the frontier. This is what helps to find them.
 pub struct Plan<'a> {
+    pub(crate) start: u64,
     pub(crate) traveller: Traveller,
     /// Every goal lies in one of these. With none, every reachable node must be expanded.
     pub(crate) areas: &'a [Area],
@@ -44,8 +45,9 @@ impl Plan<'_> {
     /// The better of the space's own estimate and the landmarks'.
     #[inline(always)]
     pub(crate) fn estimate(&self, key: u64, own: u64) -> u64 {
-        self.guide
-            .as_ref()
-            .map_or(own, |guide| own.max(guide.estimate(key)))
+        match &self.guide {
+            Some(guide) => own.max(guide.estimate(key)),
+            None => own,
+        }
     }
 }

@@ -1,7 +1,7 @@
-//! How a search moves through a graph: link by link, or with landmarks from junction to junction.
+//! How a search moves through a graph: link by link, or from junction to junction.
 //!
-//! Hopping changes which of two equal routes wins. Landmarks may do that anyway, so it is used only
-//! with them, and a plain search keeps to the documented order.
+//! Hopping can change which of two equal routes wins, as jump points do on a grid. So it is used
+//! only where it pays: with landmarks, or on a graph that has many nodes to pass over.
 
 use core::ops::Range;
 
@@ -10,10 +10,13 @@ use super::nav_graph::{State, Toll};
 use super::pockets::Span;
 use crate::Route;
 use crate::engine::frontier::{Frontier, Limit, Stop};
-use crate::engine::plan::Plan;
+use crate::engine::plan::{Area, Plan};
 use crate::engine::queue::Narrow;
 use crate::engine::records::{Trail, Via};
 use crate::route::found::Teleport;
+
+/// How many nodes that are no junction make a graph worth hopping through.
+const WORTH_HOPPING: usize = 1000;
 
 pub(super) struct Explorer<'a> {
     state: &'a State,
@@ -48,11 +51,15 @@ impl<'a> Explorer<'a> {
         let (topology, tolls) = (&*self.state.topology, &*self.state.tolls);
         if self.hops() {
             return frontier.run::<Narrow>(limit, |visit, successors| {
-                self.hops_from(visit.key as u32, |to, toll, _| {
-                    successors.offer(to.into(), toll.cost.0, Via::from(toll.teleport), || {
-                        self.estimate(to)
-                    });
-                });
+                self.hops_from(
+                    visit.key as u32,
+                    #[inline(always)]
+                    |to, toll, _| {
+                        successors.offer(to.into(), toll.cost.0, Via::from(toll.teleport), || {
+                            self.estimate(to)
+                        })
+                    },
+                );
             });
         }
         frontier.run::<Narrow>(limit, |visit, successors| {
@@ -112,7 +119,8 @@ impl<'a> Explorer<'a> {
     }
 
     fn hops(&self) -> bool {
-        self.plan.guide.is_some() && self.rank.is_some()
+        self.rank.is_some()
+            && (self.plan.guide.is_some() || self.state.topology.runs.bends >= WORTH_HOPPING)
     }
 
     #[inline(always)]
@@ -164,14 +172,18 @@ impl<'a> Explorer<'a> {
     #[inline(always)]
     fn estimate(&self, node: u32) -> u64 {
         let topology = &*self.state.topology;
-        let position = topology.positions[node as usize];
         let own = match self.plan.areas {
+            _ if topology.is_one_point => 0,
             [area] if self.rank.is_some() => topology.estimate(node, area.min, self.after_teleport),
-            areas => areas
-                .iter()
-                .map(|area| topology.estimate(node, position.clamp(area.min, area.max), 0))
-                .min()
-                .unwrap_or(0),
+            areas => {
+                let nearest =
+                    |area: &Area| topology.positions[node as usize].clamp(area.min, area.max);
+                areas
+                    .iter()
+                    .map(|area| topology.estimate(node, nearest(area), 0))
+                    .min()
+                    .unwrap_or(0)
+            }
         };
         self.plan.estimate(node.into(), own)
     }

@@ -17,6 +17,8 @@ pub(super) struct Runs {
     /// Each node's first run. Only junctions have any.
     first: Vec<u32>,
     pub all: Vec<Run>,
+    /// How many nodes are no junction.
+    pub bends: usize,
     /// The outgoing links, run after run.
     pub links: Vec<u32>,
     /// The node that each of those leads to.
@@ -54,6 +56,10 @@ impl Runs {
         let mut runs = Self {
             first: Vec::new(),
             all: Vec::new(),
+            bends: is_junction
+                .iter()
+                .filter(|&&is_junction| !is_junction)
+                .count(),
             links: Vec::new(),
             nodes: Vec::new(),
             of_link,

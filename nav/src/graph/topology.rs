@@ -13,6 +13,8 @@ use crate::store::mix::{bits, mix_all};
 
 pub(super) struct Topology {
     pub positions: Vec<Vec3>,
+    /// Whether all nodes share one position, as those of a file without coordinates do.
+    pub is_one_point: bool,
     pub edges: Vec<Edge>,
     pub outgoing: Links,
     pub incoming: Links,
@@ -36,6 +38,7 @@ impl Topology {
         let tree = PointTree::new(&positions, (0..positions.len() as u32).collect());
         let to_teleport = distances_to_teleports(&positions, &edges);
         Self {
+            is_one_point: positions.iter().all(|&position| position == positions[0]),
             positions,
             edges,
             outgoing,

@@ -31,25 +31,79 @@ pub(super) struct Bitmaps {
     /// For each straight direction, the cells at which a scan stops: blocked ones and jump points.
     /// Each is laid out so that its own direction runs towards higher bits.
     stops: [Bitmap; 4],
-    /// Columns and rows, with the border.
-    padded: IVec2,
+    padded: Padded,
 }
 
 #[derive(Clone, PartialEq)]
 struct Bitmap(Vec<u8>);
 
-impl Bitmap {
-    fn filled(bits: usize, byte: u8) -> Self {
-        Self(vec![byte; bits / 8 + 9])
+/// The bitmaps as plain slices, which a search's inner loop can keep at hand.
+#[derive(Clone, Copy)]
+pub(super) struct Bits<'a> {
+    open: &'a [u8],
+    stops: [&'a [u8]; 4],
+    padded: Padded,
+}
+
+/// A cell on the grid or its border, as its bit when counted by rows and by columns.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    by_rows: usize,
+    by_columns: usize,
+}
+
+/// The columns and rows, with the border, and the number of the last bit.
+#[derive(Clone, Copy)]
+struct Padded {
+    columns: usize,
+    rows: usize,
+    last: usize,
+}
+
+impl Padded {
+    #[inline(always)]
+    fn place(self, cell: IVec2) -> Place {
+        self.moved(
+            Place {
+                by_rows: 0,
+                by_columns: 0,
+            },
+            cell + 1,
+        )
     }
 
     #[inline(always)]
-    fn word(&self, bit: usize) -> u64 {
-        let bytes = self
-            .0
-            .get(bit / 8..bit / 8 + 8)
-            .and_then(|bytes| bytes.try_into().ok());
-        u64::from_le_bytes(bytes.unwrap_or([0xFF; 8])) >> (bit % 8)
+    fn moved(self, place: Place, by: IVec2) -> Place {
+        let (x, y) = (by.x as isize, by.y as isize);
+        Place {
+            by_rows: place
+                .by_rows
+                .wrapping_add_signed(y * self.columns as isize + x),
+            by_columns: place
+                .by_columns
+                .wrapping_add_signed(x * self.rows as isize + y),
+        }
+    }
+
+    /// A place's bit in the bitmap of a straight direction.
+    #[inline(always)]
+    fn bit(self, place: Place, direction: usize) -> usize {
+        let forward = if direction.is_multiple_of(4) {
+            place.by_rows
+        } else {
+            place.by_columns
+        };
+        if direction < 4 {
+            forward
+        } else {
+            self.last - forward
+        }
+    }
+}
+
+impl Bitmap {
+    fn filled(bits: usize, byte: u8) -> Self {
+        Self(vec![byte; bits / 8 + 9])
     }
 
     #[inline(always)]
@@ -59,67 +113,96 @@ impl Bitmap {
     }
 }
 
-impl Bitmaps {
-    /// The bit of a cell on the grid or its border, in the bitmap of a straight direction.
+/// At least `WORD` bits from `bit` on, lowest first.
+#[inline(always)]
+fn word(bytes: &[u8], bit: usize) -> u64 {
+    let eight = bytes[bit / 8..bit / 8 + 8].try_into().unwrap_or_default();
+    u64::from_le_bytes(eight) >> (bit % 8)
+}
+
+impl Bits<'_> {
     #[inline(always)]
-    fn bit(&self, cell: IVec2, direction: usize) -> usize {
-        let (IVec2 { x, y }, size) = (cell + 1, self.padded);
-        let forward = if direction.is_multiple_of(4) {
-            y * size.x + x
-        } else {
-            x * size.y + y
+    pub fn place(&self, cell: IVec2) -> Place {
+        self.padded.place(cell)
+    }
+
+    #[inline(always)]
+    pub fn moved(&self, place: Place, by: IVec2) -> Place {
+        self.padded.moved(place, by)
+    }
+
+    #[inline(always)]
+    pub fn is_open(&self, place: Place) -> bool {
+        self.open[place.by_rows / 8] >> (place.by_rows % 8) & 1 == 1
+    }
+
+    /// For a cell on the grid.
+    #[inline(always)]
+    pub fn window(&self, place: Place) -> Window {
+        let stride = self.padded.columns;
+        let row = |row: usize| {
+            (word(self.open, place.by_rows + row * stride - stride - 1) as usize & 7) << (3 * row)
         };
-        (if direction < 4 {
-            forward
-        } else {
-            size.x * size.y - 1 - forward
-        }) as usize
-    }
-
-    /// For a cell on the grid or its border.
-    #[inline(always)]
-    pub fn is_open(&self, cell: IVec2) -> bool {
-        self.open.word(self.bit(cell, 0)) & 1 == 1
-    }
-
-    /// Whether `length` cells from `first` along its row, all on the grid or its border, are open.
-    pub fn is_row_open(&self, first: IVec2, length: usize) -> bool {
-        let bit = self.bit(first, 0);
-        (0..length).step_by(WORD).all(|done| {
-            self.open.word(bit + done).trailing_ones() as usize >= (length - done).min(WORD)
-        })
-    }
-
-    #[inline(always)]
-    pub fn window(&self, cell: IVec2) -> Window {
-        let (corner, stride) = (self.bit(cell - 1, 0), self.padded.x as usize);
-        let row = |row: usize| (self.open.word(corner + row * stride) as usize & 7) << (3 * row);
         row(0) | row(1) | row(2)
     }
 
-    /// How many cells from `cell` the next stop in a straight direction is.
+    /// How many cells away the next stop in a straight direction is.
     #[inline(always)]
-    pub fn scan(&self, cell: IVec2, direction: usize) -> i32 {
-        let (stops, start) = (&self.stops[direction / 2], self.bit(cell, direction));
+    pub fn scan(&self, place: Place, direction: usize) -> i32 {
+        let start = self.padded.bit(place, direction);
         let mut bit = start + 1;
         loop {
-            let word = stops.word(bit);
+            let word = word(self.stops[direction / 2], bit);
             if word != 0 {
                 return (bit - start) as i32 + word.trailing_zeros() as i32;
             }
             bit += WORD;
         }
     }
+}
+
+impl Bitmaps {
+    #[inline(always)]
+    pub fn bits(&self) -> Bits<'_> {
+        let [a, b, c, d] = &self.stops;
+        Bits {
+            open: &self.open.0,
+            stops: [&a.0, &b.0, &c.0, &d.0],
+            padded: self.padded,
+        }
+    }
+
+    /// For a cell on the grid or its border.
+    #[inline(always)]
+    pub fn is_open(&self, cell: IVec2) -> bool {
+        self.bits().is_open(self.padded.place(cell))
+    }
+
+    /// Whether `length` cells from `first` along its row, all on the grid, are open.
+    pub fn is_row_open(&self, first: IVec2, length: usize) -> bool {
+        let bit = self.padded.place(first).by_rows;
+        (0..length).step_by(WORD).all(|done| {
+            word(&self.open.0, bit + done).trailing_ones() as usize >= (length - done).min(WORD)
+        })
+    }
+
+    #[inline(always)]
+    pub fn window(&self, cell: IVec2) -> Window {
+        self.bits().window(self.padded.place(cell))
+    }
+
+    fn set_open(&mut self, cell: IVec2, open: bool) {
+        self.open.set(self.padded.place(cell).by_rows, open);
+    }
 
     fn refresh_stops(&mut self, rule: Diagonals, cells: Rect) {
         let onward = rule.onward();
         cells.cells().for_each(|cell| {
-            let window = self.window(cell);
+            let (window, place) = (self.window(cell), self.padded.place(cell));
             for direction in [0, 2, 4, 6] {
                 let stops = window & CENTER == 0
                     || onward[direction][window] & !rule.natural(direction) != 0;
-                let bit = self.bit(cell, direction);
-                self.stops[direction / 2].set(bit, stops);
+                self.stops[direction / 2].set(self.padded.bit(place, direction), stops);
             }
         });
     }
@@ -132,8 +215,15 @@ impl Cells {
         diagonals: Diagonals,
         mut is_open: impl FnMut(IVec2) -> bool,
     ) -> Self {
-        let padded = layout.size.as_ivec2() + 2;
-        let bits = padded.element_product() as usize;
+        let [columns, rows] = layout.size.to_array().map(|side| side as usize + 2);
+        let (bits, padded) = (
+            columns * rows,
+            Padded {
+                columns,
+                rows,
+                last: columns * rows - 1,
+            },
+        );
         let stops = core::array::from_fn(|_| Bitmap::filled(bits, 0xFF));
         let mut bitmaps = Bitmaps {
             open: Bitmap::filled(bits, 0),
@@ -143,7 +233,7 @@ impl Cells {
         layout
             .all()
             .cells()
-            .for_each(|cell| bitmaps.open.set(bitmaps.bit(cell, 0), is_open(cell)));
+            .for_each(|cell| bitmaps.set_open(cell, is_open(cell)));
         bitmaps.refresh_stops(diagonals, layout.all());
         Self {
             layout,
@@ -168,7 +258,7 @@ impl Cells {
     /// Leaves the regions to the caller.
     pub fn set_open(&mut self, cell: IVec2, open: bool) {
         let bitmaps = Arc::make_mut(&mut self.bitmaps);
-        bitmaps.open.set(bitmaps.bit(cell, 0), open);
+        bitmaps.set_open(cell, open);
         bitmaps.refresh_stops(
             self.diagonals,
             Rect::of(cell).grown(1).intersection(self.layout.all()),

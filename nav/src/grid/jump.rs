@@ -7,25 +7,40 @@
 
 use glam::IVec2;
 
-use super::cells::{Bitmaps, Cells};
-use super::rules::Diagonals;
-use crate::engine::frontier::{Frontier, Limit, Stop, Successors};
+use super::cells::{Bits, Cells, Place};
+use super::rules::{Diagonals, Onward};
+use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
 use crate::engine::queue::Narrow;
 use crate::engine::records::Via;
-use crate::lattice::direction::{OFFSETS, turn};
+use crate::lattice::direction::{self, OFFSETS, turn};
 use crate::lattice::layout::Layout;
 use crate::lattice::targets::Targets;
 
 /// A sweep pauses in the queue after this many cells, so that one that leads away from the goal
 /// costs little (Sturtevant and Rabin, 2016).
-const SWEEP_LIMIT: i32 = 12;
+const SWEEP_LIMIT: usize = 15;
+/// Room for four sweeps with two scans a cell, and four scans.
+const MAX_JUMPS: usize = (8 * SWEEP_LIMIT + 4).next_power_of_two();
+
+/// A successor. No two of one node are the same cell.
+#[derive(Clone, Copy, Default)]
+struct Jump {
+    cell: IVec2,
+    cost: u64,
+    arrival: Via,
+}
+
+struct Found {
+    jumps: [Jump; MAX_JUMPS],
+    count: usize,
+}
 
 /// `FOUR` tells whether cells have four neighbours, which changes the directions that sweep.
 struct Jumper<'a, const FOUR: bool> {
-    layout: &'a Layout,
-    bitmaps: &'a Bitmaps,
-    rule: Diagonals,
+    layout: Layout,
+    bits: Bits<'a>,
+    onward: &'static Onward,
     plan: &'a Plan<'a>,
     targets: Targets,
 }
@@ -36,10 +51,35 @@ pub(super) fn explore(
     plan: &Plan<'_>,
     limit: Limit<'_>,
 ) -> Stop {
+    let start = cells.layout.cell(plan.start as u32);
+    if let Some(goal) = plan.only_goal
+        && let Some(cost) = direct_cost(cells, start, cells.layout.cell(goal as u32))
+    {
+        return frontier.run::<Narrow>(limit, |_, successors| successors.accept(goal, cost, 0, 0));
+    }
     match cells.diagonals {
         Diagonals::Never => Jumper::<true>::new(cells, plan).explore(frontier, limit),
         _ => Jumper::<false>::new(cells, plan).explore(frontier, limit),
     }
+}
+
+/// The cost of one sweep and one scan to `goal`, if nothing is in their way. No route is cheaper,
+/// and most short ones are like that.
+fn direct_cost(cells: &Cells, mut cell: IVec2, goal: IVec2) -> Option<u64> {
+    let mut cost = 0;
+    for (step, count) in legs(cells.diagonals, cell, goal) {
+        let Some(direction) = direction::of_offset(step) else {
+            continue;
+        };
+        for _ in 0..count {
+            if cells.moves(cell) >> direction & 1 == 0 {
+                return None;
+            }
+            cell += step;
+        }
+        cost += count as u64 * cells.layout.step_cost(direction);
+    }
+    Some(cost)
 }
 
 /// The sweep and then the scan that lead from a node to its successor, as a step and a count each.
@@ -62,27 +102,55 @@ impl<'a, const FOUR: bool> Jumper<'a, FOUR> {
     fn new(cells: &'a Cells, plan: &'a Plan<'a>) -> Self {
         let targets = Targets::new(&cells.layout, plan);
         Self {
-            layout: &cells.layout,
-            bitmaps: &cells.bitmaps,
-            rule: cells.diagonals,
+            layout: cells.layout,
+            bits: cells.bitmaps.bits(),
+            onward: cells.diagonals.onward(),
             plan,
             targets,
         }
     }
 
     fn explore(&self, frontier: &mut Frontier, limit: Limit<'_>) -> Stop {
-        let onward = self.rule.onward();
+        let mut found = Found {
+            jumps: [Jump::default(); MAX_JUMPS],
+            count: 0,
+        };
+        let mut estimates = [0; MAX_JUMPS];
         frontier.run::<Narrow>(limit, |visit, successors| {
             let cell = self.layout.cell(visit.key as u32);
-            let directions = onward[usize::from(visit.via).min(8)][self.bitmaps.window(cell)];
-            self.follow::<0>(directions, cell, successors);
-            self.follow::<1>(directions, cell, successors);
-            self.follow::<2>(directions, cell, successors);
-            self.follow::<3>(directions, cell, successors);
-            self.follow::<4>(directions, cell, successors);
-            self.follow::<5>(directions, cell, successors);
-            self.follow::<6>(directions, cell, successors);
-            self.follow::<7>(directions, cell, successors);
+            let place = self.bits.place(cell);
+            let directions = self.onward[usize::from(visit.via).min(8)][self.bits.window(place)];
+            found.count = 0;
+            self.follow::<0>(directions, cell, place, &mut found);
+            self.follow::<1>(directions, cell, place, &mut found);
+            self.follow::<2>(directions, cell, place, &mut found);
+            self.follow::<3>(directions, cell, place, &mut found);
+            self.follow::<4>(directions, cell, place, &mut found);
+            self.follow::<5>(directions, cell, place, &mut found);
+            self.follow::<6>(directions, cell, place, &mut found);
+            self.follow::<7>(directions, cell, place, &mut found);
+
+            // In separate passes without branches, the cache misses of all the jumps overlap.
+            for index in 0..core::mem::take(&mut found.count) {
+                let jump = found.jumps[index % MAX_JUMPS];
+                found.push_if(
+                    successors.improves(self.layout.key(jump.cell).into(), jump.cost),
+                    jump,
+                );
+            }
+            let jumps = &found.jumps[..found.count];
+            for (estimate, jump) in estimates.iter_mut().zip(jumps) {
+                let own = self.targets.estimate(jump.cell, |gap| self.distance(gap));
+                *estimate = self.plan.estimate(self.layout.key(jump.cell).into(), own);
+            }
+            for (&estimate, jump) in estimates.iter().zip(jumps) {
+                successors.accept(
+                    self.layout.key(jump.cell).into(),
+                    jump.cost,
+                    jump.arrival,
+                    estimate,
+                );
+            }
         })
     }
 
@@ -91,44 +159,47 @@ impl<'a, const FOUR: bool> Jumper<'a, FOUR> {
         &self,
         directions: u8,
         mut cell: IVec2,
-        successors: &mut Successors<'_, Narrow>,
+        mut place: Place,
+        found: &mut Found,
     ) {
         if directions >> DIRECTION & 1 == 0 || (FOUR && DIRECTION % 2 == 1) {
             return;
         }
         let Some(side) = Self::SHAPE.sweep_turn(DIRECTION) else {
-            return self.scan(cell, DIRECTION, 0, successors);
+            return self.scan(cell, place, DIRECTION, 0, found);
         };
-        let onward = &self.rule.onward()[DIRECTION];
+        let onward = &self.onward[DIRECTION];
         let mut cost = 0;
         for swept in 1.. {
             cell += OFFSETS[DIRECTION];
+            place = self.bits.moved(place, OFFSETS[DIRECTION]);
             cost += self.layout.step_cost(DIRECTION);
-            let directions = onward[self.bitmaps.window(cell)];
+            let directions = onward[self.bits.window(place)];
             if directions & !Self::SHAPE.natural(DIRECTION) != 0
                 || swept == SWEEP_LIMIT
                 || self.targets.bounds.contains(cell)
             {
-                return self.offer(cell, cost, DIRECTION, successors);
+                return found.push_if(
+                    true,
+                    Jump {
+                        cell,
+                        cost,
+                        arrival: DIRECTION as Via,
+                    },
+                );
             }
-            self.scan(cell, turn(DIRECTION, side), cost, successors);
-            self.scan(cell, turn(DIRECTION, 8 - side), cost, successors);
+            self.scan(cell, place, turn(DIRECTION, side), cost, found);
+            self.scan(cell, place, turn(DIRECTION, 8 - side), cost, found);
             if directions >> DIRECTION & 1 == 0 {
                 return;
             }
         }
     }
 
-    /// Offers the next jump point in a straight direction. Each cell among the goals is one.
+    /// Finds the next jump point in a straight direction. Each cell among the goals is one.
     #[inline(always)]
-    fn scan(
-        &self,
-        cell: IVec2,
-        direction: usize,
-        cost: u64,
-        successors: &mut Successors<'_, Narrow>,
-    ) {
-        let mut distance = self.bitmaps.scan(cell, direction);
+    fn scan(&self, cell: IVec2, place: Place, direction: usize, cost: u64, found: &mut Found) {
+        let mut distance = self.bits.scan(place, direction);
         let (goals, step) = (self.targets.bounds, OFFSETS[direction]);
         let (along, across) = if step.y == 0 { (0, 1) } else { (1, 0) };
         if (cell[across] - goals.min[across]) as u32
@@ -147,36 +218,34 @@ impl<'a, const FOUR: bool> Jumper<'a, FOUR> {
                 distance = distance.min(near.max(1));
             }
         }
-        let stop = cell + step * distance;
-        if self.bitmaps.is_open(stop) {
-            self.offer(
-                stop,
-                cost + distance as u64 * self.layout.steps[0],
-                direction,
-                successors,
-            );
-        }
+        let (cell, cost) = (
+            cell + step * distance,
+            cost + distance as u64 * self.layout.steps[0],
+        );
+        found.push_if(
+            self.bits.is_open(self.bits.moved(place, step * distance)),
+            Jump {
+                cell,
+                cost,
+                arrival: direction as Via,
+            },
+        );
     }
 
-    #[inline(never)]
-    fn offer(
-        &self,
-        cell: IVec2,
-        cost: u64,
-        direction: usize,
-        successors: &mut Successors<'_, Narrow>,
-    ) {
-        let key = u64::from(self.layout.key(cell));
-        successors.offer(key, cost, direction as Via, || {
-            let distance = |gap: IVec2| {
-                if FOUR {
-                    gap.element_sum() as u64 * self.layout.steps[0]
-                } else {
-                    self.layout.octile(gap)
-                }
-            };
-            self.plan
-                .estimate(key, self.targets.estimate(cell, distance))
-        });
+    #[inline(always)]
+    fn distance(&self, gap: IVec2) -> u64 {
+        if FOUR {
+            gap.element_sum() as u64 * self.layout.steps[0]
+        } else {
+            self.layout.octile(gap)
+        }
+    }
+}
+
+impl Found {
+    #[inline(always)]
+    fn push_if(&mut self, keep: bool, jump: Jump) {
+        self.jumps[self.count % MAX_JUMPS] = jump;
+        self.count += usize::from(keep);
     }
 }

@@ -7,16 +7,24 @@ use crate::FiniteSpace;
 use crate::engine::guide::FAR;
 use crate::space::dense_keys;
 use crate::store::key_index::KeyIndex;
+use crate::store::mix::mix;
 
-/// One step between slots, in the table's units, rounded down.
+/// How many recent lists of links are remembered for sharing, and how many nodes are sampled.
+const RECENT: usize = 2048;
+
+/// One step between slots. Its weight is in the table's units, rounded down.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Link {
-    pub to: u32,
+    /// What it adds to the slot, wrapping.
+    offset: u32,
     pub weight: u32,
 }
 
+/// Nodes whose links look alike share one list. On a uniform grid a few hundred serve all cells, so
+/// a pass finds them in the cache.
 pub(super) struct Adjacency {
-    first: Vec<usize>,
+    /// For each slot, where its list starts and ends in `links`.
+    lists: Vec<[u32; 2]>,
     links: Vec<Link>,
 }
 
@@ -24,19 +32,40 @@ pub(super) struct Network {
     pub index: KeyIndex,
     /// A weight times `2^shift` is a cost.
     pub shift: u32,
+    /// Three steps in four weigh at least `2^band_shift`.
+    pub band_shift: u32,
     pub forward: Adjacency,
     /// `None` if every link has a twin in the other direction.
     pub backward: Option<Adjacency>,
 }
 
+impl Link {
+    #[inline]
+    pub fn to(self, from: u32) -> u32 {
+        from.wrapping_add(self.offset)
+    }
+
+    fn reversed(self) -> Self {
+        Self {
+            offset: self.offset.wrapping_neg(),
+            ..self
+        }
+    }
+}
+
 impl Adjacency {
     pub fn len(&self) -> usize {
-        self.first.len() - 1
+        self.lists.len()
     }
 
     #[inline]
     pub fn of(&self, slot: u32) -> &[Link] {
-        &self.links[self.first[slot as usize]..self.first[slot as usize + 1]]
+        let [start, end] = self.lists[slot as usize];
+        &self.links[start as usize..end as usize]
+    }
+
+    pub fn targets(&self, slot: u32) -> impl Iterator<Item = u32> {
+        self.of(slot).iter().map(move |link| link.to(slot))
     }
 
     fn pairs(&self) -> impl Iterator<Item = (u32, Link)> {
@@ -44,72 +73,77 @@ impl Adjacency {
     }
 
     fn reversed(&self) -> Self {
-        let mut first = vec![0; self.first.len()];
-        self.links
-            .iter()
-            .for_each(|link| first[link.to as usize] += 1);
-        for slot in 1..first.len() {
-            first[slot] += first[slot - 1];
+        let (mut lists, mut total) = (vec![[0; 2]; self.len()], 0);
+        self.pairs()
+            .for_each(|(from, link)| lists[link.to(from) as usize][1] += 1);
+        for list in &mut lists {
+            (*list, total) = ([total; 2], total + list[1]);
         }
-        let mut links = vec![Link::default(); self.links.len()];
-        for (from, link) in self.pairs() {
-            first[link.to as usize] -= 1;
-            links[first[link.to as usize]] = Link {
-                to: from,
-                weight: link.weight,
-            };
-        }
-        Self { first, links }
+        let mut links = vec![Link::default(); total as usize];
+        self.pairs().for_each(|(from, link)| {
+            let end = &mut lists[link.to(from) as usize][1];
+            links[*end as usize] = link.reversed();
+            *end += 1;
+        });
+        Self { lists, links }
     }
 
     fn is_two_way(&self) -> bool {
         // Scanning a hub's links once for each of them would be quadratic.
-        self.first
-            .windows(2)
-            .all(|range| range[1] - range[0] <= 256)
+        self.lists.iter().all(|list| list[1] - list[0] <= 256)
             && self
                 .pairs()
-                .all(|(from, link)| self.of(link.to).contains(&Link { to: from, ..link }))
+                .all(|(from, link)| self.of(link.to(from)).contains(&link.reversed()))
     }
 }
 
 impl Network {
     pub fn of<S: FiniteSpace>(space: &S) -> Self {
-        let mut index = KeyIndex::new(dense_keys(space), 0);
-        let mut listed = vec![false; index.len()];
-        space.nodes(|node| {
-            if let Some(key) = space.key(node) {
-                let slot = index.insert(key);
-                listed.resize(index.len(), false);
-                listed[slot as usize] = true;
-            }
-        });
+        let (mut index, mut slots) = (KeyIndex::new(dense_keys(space), 0), Vec::new());
+        space.nodes(|node| slots.extend(space.key(node).map(|key| index.insert(key))));
+        let node = |slot| space.node(index.key(slot));
 
-        let mut forward = Adjacency {
-            first: vec![0],
-            links: Vec::new(),
-        };
-        let mut costs = Vec::new();
-        for (slot, &listed) in (0..).zip(&listed) {
-            if listed {
-                space.steps(space.node(index.key(slot)), |step| {
-                    if let Some(to) = space.key(step.to).and_then(|key| index.slot(key)) {
-                        forward.links.push(Link { to, weight: 0 });
-                        costs.push(step.cost.0);
-                    }
-                });
-            }
-            forward.first.push(costs.len());
+        let mut sample = Vec::new();
+        for &slot in slots.iter().step_by(slots.len() / RECENT + 1) {
+            space.steps(node(slot), |step| sample.push(step.cost.0));
         }
+        sample.sort_unstable();
+        let shift = shift_for(&sample, index.len());
+        let weight = |cost: u64| (cost >> shift).min(FAR.into()) as u32;
+        let band_shift = sample
+            .get(sample.len() / 4)
+            .map_or(0, |&cost| weight(cost).max(1).ilog2());
 
-        let shift = shift_for(&costs, index.len());
-        for (link, cost) in forward.links.iter_mut().zip(costs) {
-            link.weight = (cost >> shift).min(u64::from(FAR)) as u32;
+        let (mut lists, mut links, mut recent) =
+            (vec![[0; 2]; index.len()], Vec::new(), vec![[0; 2]; RECENT]);
+        for slot in slots {
+            let (start, mut hash) = (links.len(), 0u64);
+            space.steps(node(slot), |step| {
+                if let Some(to) = space.key(step.to).and_then(|key| index.slot(key)) {
+                    let link = Link {
+                        offset: to.wrapping_sub(slot),
+                        weight: weight(step.cost.0),
+                    };
+                    hash = hash
+                        .wrapping_mul(31)
+                        .wrapping_add(u64::from(link.offset) << 20 ^ u64::from(link.weight));
+                    links.push(link);
+                }
+            });
+            let list = &mut recent[(mix(hash) % RECENT as u64) as usize];
+            if links[list[0] as usize..list[1] as usize] == links[start..] {
+                links.truncate(start);
+            } else {
+                *list = [start as u32, links.len() as u32];
+            }
+            lists[slot as usize] = *list;
         }
+        let forward = Adjacency { lists, links };
         let backward = (!forward.is_two_way()).then(|| forward.reversed());
         Self {
             index,
             shift,
+            band_shift,
             forward,
             backward,
         }
@@ -121,14 +155,8 @@ impl Network {
 /// A long route is taken to be 16 √n typical steps. Distances beyond the table's range are capped,
 /// which only weakens the bound. The few dearest steps are left out of what is typical, so that one
 /// edge priced to be avoided does not round all the others to nothing.
-fn shift_for(costs: &[u64], nodes: usize) -> u32 {
-    let mut sample: Vec<u64> = costs
-        .iter()
-        .step_by(costs.len() / 4096 + 1)
-        .copied()
-        .collect();
-    sample.sort_unstable();
-    sample.truncate(sample.len() - sample.len() / 50);
+fn shift_for(sorted_costs: &[u64], nodes: usize) -> u32 {
+    let sample = &sorted_costs[..sorted_costs.len() - sorted_costs.len() / 50];
     let typical =
         sample.iter().map(|&cost| u128::from(cost)).sum::<u128>() / sample.len().max(1) as u128;
     let long = typical * 16 * (nodes.isqrt() as u128 + 1);

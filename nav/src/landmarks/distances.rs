@@ -1,4 +1,7 @@
-//! Dijkstra's algorithm over a whole network, on a radix heap.
+//! Dijkstra's algorithm over a whole network, on a radix heap of bands of distance.
+//!
+//! A band is no wider than most steps, so its nodes can be taken in any order. Where a shorter step
+//! improves a node of the same band, that node is simply taken again.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -9,37 +12,47 @@ use crate::engine::guide::FAR;
 /// The distance of a node that no source reaches.
 pub(super) const UNREACHED: u32 = u32::MAX;
 
-/// Each node's distance from the nearest source, capped at `FAR`.
-pub(super) fn from_sources(links: &Adjacency, sources: &[u32]) -> Vec<u32> {
+/// Each node's distance from the nearest source, capped at `FAR`. A band is `2^band_shift` wide.
+pub(super) fn from_sources(links: &Adjacency, sources: &[u32], band_shift: u32) -> Vec<u32> {
     let mut distances = vec![UNREACHED; links.len()];
-    // Bucket `i` holds the entries whose distance first differs from the current one at bit `i - 1`.
+    // Bucket `i` holds the entries whose band first differs from the current one at bit `i - 1`.
     let mut buckets: [Vec<(u32, u32)>; 32] = Default::default();
     let bucket = |distance: u32, current: u32| {
-        (u32::BITS - (distance ^ current).leading_zeros()) as usize % 32
+        (u32::BITS - ((distance ^ current) >> band_shift).leading_zeros()) as usize % 32
     };
     for &source in sources {
         distances[source as usize] = 0;
         buckets[0].push((0, source));
     }
-    loop {
-        while let Some((current, slot)) = buckets[0].pop() {
-            for link in links.of(slot) {
-                let distance = (current + link.weight).min(FAR);
-                if distance < distances[link.to as usize] {
-                    distances[link.to as usize] = distance;
-                    buckets[bucket(distance, current)].push((distance, link.to));
-                }
+    let (mut band, mut improved) = (Vec::new(), [(0, 0); 8]);
+    while let Some(lowest) = buckets.iter().position(|bucket| !bucket.is_empty()) {
+        core::mem::swap(&mut band, &mut buckets[lowest]);
+        let least = band.iter().map(|entry| entry.0).min().unwrap_or(0);
+        for (current, slot) in band.drain(..) {
+            if distances[slot as usize] != current {
+                continue;
             }
-        }
-        let Some(lowest) = buckets.iter().position(|bucket| !bucket.is_empty()) else {
-            return distances;
-        };
-        let (below, rest) = buckets.split_at_mut(lowest);
-        let current = rest[0].iter().map(|entry| entry.0).min().unwrap_or(0);
-        for (distance, slot) in rest[0].drain(..) {
-            if distances[slot as usize] == distance {
-                below[bucket(distance, current)].push((distance, slot));
+            if (current ^ least) >> band_shift != 0 {
+                buckets[bucket(current, least)].push((current, slot));
+                continue;
+            }
+            for links in links.of(slot).chunks(improved.len()) {
+                // Whether a link improves its node cannot be predicted, so there is no branch on it.
+                let mut count = 0;
+                for link in links {
+                    let (distance, known) = (
+                        (current + link.weight).min(FAR),
+                        &mut distances[link.to(slot) as usize],
+                    );
+                    improved[count % 8] = (distance, link.to(slot));
+                    count += usize::from(distance < *known);
+                    *known = distance.min(*known);
+                }
+                improved[..count]
+                    .iter()
+                    .for_each(|&entry| buckets[bucket(entry.0, current)].push(entry));
             }
         }
     }
+    distances
 }

@@ -1,7 +1,8 @@
 //! Chooses landmarks and fills their table.
 //!
 //! No route leaves its region, so each region gets landmarks of its own and all share the same
-//! columns. Each new landmark is the node farthest from those so far.
+//! columns. Each new landmark is far from the nearest of those so far, and farther still from all of
+//! them together. That keeps them on the rim, where they lie behind more routes.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -16,34 +17,35 @@ pub(super) fn table(network: Network, count: usize) -> Table {
     let Network {
         index,
         shift,
+        band_shift,
         forward,
         backward,
     } = network;
     let (core_of, mut sources) = cores(&forward, backward.as_ref());
     let mut columns = Vec::new();
-    let mut spread = vec![u32::MAX; forward.len()];
+    // Each node's round trip to the nearest landmark, and to all of them together.
+    let mut spread = vec![(0f32, 0f32); forward.len()];
     // Round 0 only finds the rim of each region.
     for round in 0..=count {
-        let (from, to) = both(
-            || from_sources(&forward, &sources),
-            || {
-                backward
-                    .as_ref()
-                    .map(|backward| from_sources(backward, &sources))
-            },
-        );
-        for (slot, spread) in spread.iter_mut().enumerate() {
+        let measure = |links| from_sources(links, &sources, band_shift);
+        let (from, to) = match &backward {
+            Some(backward) => both(|| measure(&forward), || Some(measure(backward))),
+            None => (measure(&forward), None),
+        };
+        let mut best = vec![0.0; sources.len()];
+        for (slot, (&core, (nearest, total))) in core_of.iter().zip(&mut spread).enumerate() {
             let trip = from[slot].saturating_add(to.as_ref().map_or(0, |to| to[slot]));
-            *spread = if round <= 1 { trip } else { trip.min(*spread) };
-        }
-        for (slot, &core) in core_of
-            .iter()
-            .enumerate()
-            .filter(|&(_, &core)| core != NONE)
-        {
-            let source = &mut sources[core as usize];
-            if spread[slot] != UNREACHED && spread[slot] > spread[*source as usize] {
-                *source = slot as u32;
+            if core != NONE && trip != UNREACHED {
+                let trip = trip as f32 / FAR as f32;
+                (*nearest, *total) = if round <= 1 {
+                    (trip, trip)
+                } else {
+                    (if trip < *nearest { trip } else { *nearest }, *total + trip)
+                };
+                let score = *nearest * *total * *total * *total;
+                if score > best[core as usize] {
+                    (best[core as usize], sources[core as usize]) = (score, slot as u32);
+                }
             }
         }
         if round > 0 {
@@ -119,10 +121,12 @@ fn parts(directions: &[&Adjacency], starts: impl Iterator<Item = u32>) -> (Vec<u
         part_of[start as usize] = part;
         stack.push(start);
         while let Some(slot) = stack.pop() {
-            for link in directions.iter().flat_map(|links| links.of(slot)) {
-                if part_of[link.to as usize] == NONE {
-                    part_of[link.to as usize] = part;
-                    stack.push(link.to);
+            for links in directions {
+                for to in links.targets(slot) {
+                    if part_of[to as usize] == NONE {
+                        part_of[to as usize] = part;
+                        stack.push(to);
+                    }
                 }
             }
         }
@@ -136,11 +140,11 @@ fn finishing_order(links: &Adjacency, starts: impl Iterator<Item = u32>) -> Vec<
     let (mut order, mut stack) = (Vec::new(), Vec::new());
     for start in starts {
         if !core::mem::replace(&mut seen[start as usize], true) {
-            stack.push((start, links.of(start).iter()));
+            stack.push((start, links.targets(start)));
         }
         while let Some((slot, rest)) = stack.last_mut() {
-            match rest.find(|link| !core::mem::replace(&mut seen[link.to as usize], true)) {
-                Some(link) => stack.push((link.to, links.of(link.to).iter())),
+            match rest.find(|&to| !core::mem::replace(&mut seen[to as usize], true)) {
+                Some(to) => stack.push((to, links.targets(to))),
                 None => {
                     order.push(*slot);
                     stack.pop();

@@ -27,7 +27,9 @@ pub(crate) const fn is_diagonal(direction: usize) -> bool {
 /// The direction of a step to a neighbouring cell.
 #[inline]
 pub(crate) fn of_offset(offset: IVec2) -> Option<usize> {
-    OFFSETS.iter().position(|&known| known == offset)
+    const ROWS: [[u8; 3]; 3] = [[5, 6, 7], [4, 8, 0], [3, 2, 1]];
+    let [column, row] = offset.to_array().map(|step| step.wrapping_add(1) as usize);
+    Some(usize::from(*ROWS.get(row)?.get(column)?)).filter(|&direction| direction < 8)
 }
 
 /// The directions whose bits are set, in rising order.

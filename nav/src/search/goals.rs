@@ -12,6 +12,8 @@ use crate::space::{BuiltIn, Sealed};
 /// What is known about the goals that are marked in a search's records.
 #[derive(Clone)]
 pub(super) struct Goals {
+    /// The key of the node where the search began.
+    pub start: u64,
     areas: [Area; MAX_AREAS],
     area_count: usize,
     count: usize,
@@ -28,6 +30,7 @@ impl Goals {
             max: Vec3::ZERO,
         }; MAX_AREAS];
         Self {
+            start: 0,
             areas,
             area_count: 0,
             count: 0,
@@ -83,6 +86,7 @@ impl Goals {
 
     pub fn plan<'a>(&'a self, traveller: Traveller, table: Option<&'a Table>) -> Plan<'a> {
         Plan {
+            start: self.start,
             traveller,
             areas: &self.areas[..self.area_count],
             only_goal: (self.count == 1).then_some(self.last_key),

@@ -128,6 +128,7 @@ impl NavSearch {
         }
 
         self.stage = Stage::Direct;
+        self.goals.start = start;
         let reach_squared = query.radius.map(|radius| radius * radius);
         let begun = match reach_squared {
             Some(reach) if goals::gap_squared(space, query.start, query.goals()) <= reach => self

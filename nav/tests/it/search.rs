@@ -195,6 +195,23 @@ fn every_query_is_optimal_and_the_same_in_slices_on_a_sparse_scratch() {
 }
 
 #[test]
+fn a_graph_large_enough_to_hop_through_gets_the_same_answers() {
+    let mut roads = maps::roads(20).build();
+    let mut rng = Rng::new(3);
+    for _ in 0..4 {
+        check_queries(&roads, &mut rng);
+        for _ in 0..20 {
+            roads
+                .set_open(rng.below(roads.node_count() as u32).into(), false)
+                .unwrap();
+            roads
+                .set_edge_tags(rng.below(roads.edge_count() as u32).into(), 1)
+                .unwrap();
+        }
+    }
+}
+
+#[test]
 fn a_space_of_the_users_own_gets_the_same_answers() {
     fn check<S: FiniteSpace<Node: Debug>>(space: &S, rng: &mut Rng) {
         check_queries(
@@ -209,7 +226,7 @@ fn a_space_of_the_users_own_gets_the_same_answers() {
 }
 
 #[test]
-fn fast_paths_without_landmarks_break_ties_on_a_graph_as_plain_search_does() {
+fn a_small_graph_breaks_ties_exactly_as_a_plain_search_does() {
     for_seeds(200, |rng| {
         let graph = GraphModel::random(rng).build();
         let nodes = nodes_of(&graph);
@@ -418,7 +435,7 @@ fn landmarks_save_work_in_every_kind_of_space() {
             key_shift: 32
         }) >= 4
     );
-    assert!(saving(&maps::roads(30).build()) >= 20);
+    assert!(saving(&maps::roads(16).build()) >= 10);
 }
 
 #[test]

@@ -50,7 +50,7 @@ pub fn check(dir: &Path) -> Result<usize> {
 fn compare(scenario: &Scenario, outcome: RouteOutcome, route: &Route<IVec2>) -> Result<()> {
     let cost = (outcome == RouteOutcome::Found).then(|| route.exact_cost().to_f64());
     ensure!(
-        scenario.accepts(cost),
+        input::nav::agrees(scenario, cost),
         "got {outcome:?} at a cost of {}, but the file says {:?}",
         route.cost(),
         scenario.cost
