@@ -17,6 +17,15 @@ pub fn scenarios(path: &Path) -> Result<Vec<Scenario>> {
     Scenario::from_moving_ai(read(path)?).map_err(|error| in_file(path, &error))
 }
 
+/// Whether `cost` is a scenario's right answer. The files round their lengths, some to two decimals
+/// and some to six digits.
+pub fn agrees(scenario: &Scenario, cost: Option<f64>) -> bool {
+    match (cost, scenario.cost) {
+        (Some(cost), Some(length)) => (cost - length).abs() <= 0.006 + 6e-6 * length,
+        _ => cost == scenario.cost,
+    }
+}
+
 /// Loads a `.gr` file, with the `.co` file beside it if there is one.
 pub fn graph(path: &Path) -> Result<Dimacs> {
     let arcs = read(path)?;

@@ -45,7 +45,7 @@ pub fn run(options: &Options, file: &Path) -> Result<()> {
         );
         expanded += search.expanded();
         let cost = (outcome == RouteOutcome::Found).then(|| route.exact_cost().to_f64());
-        if !agree(cost, scenario.cost) {
+        if !crate::input::nav::agrees(scenario, cost) {
             mismatches.push(json!({
                 "scenario": index + 1,
                 "from": scenario.start.to_array(),
@@ -98,12 +98,4 @@ fn check_fit(grid: &NavGrid, scenario: &Scenario) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// Scenario files round their lengths, some to two decimals and some to six digits.
-fn agree(cost: Option<f64>, expected: Option<f64>) -> bool {
-    match (cost, expected) {
-        (Some(cost), Some(length)) => (cost - length).abs() <= 0.006 + 6e-6 * length,
-        _ => cost == expected,
-    }
 }
