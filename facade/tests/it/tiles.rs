@@ -1,6 +1,7 @@
 //! Routes on a tile map.
 
 use std::cmp::Reverse;
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use underfoot::glam::{DVec3, Vec3};
@@ -36,8 +37,8 @@ fn costs_from(
 ) -> BTreeMap<TilePosition, u32> {
     let (mut costs, mut open) = (BTreeMap::new(), BinaryHeap::from([Reverse((0, start))]));
     while let Some(Reverse((cost, place))) = open.pop() {
-        if !costs.contains_key(&place) {
-            costs.insert(place, cost);
+        if let Entry::Vacant(entry) = costs.entry(place) {
+            entry.insert(cost);
             let steps = TileDirection::ALL.map(|direction| map.step(place, direction, mover));
             let steps = steps.into_iter().flatten();
             open.extend(steps.map(|to| Reverse((cost + mover.least_cost(place, to), to))));
