@@ -108,6 +108,9 @@ impl Game {
             }
         });
         self.state.agents = agents.collect();
+        // Neighbours in the list are then neighbours on the ground, and read the same memory.
+        let band = |agent: &Agent| ((agent.feet[2] / PATROL) as u32, agent.feet[0] as u32);
+        self.state.agents.sort_by_key(band);
     }
 
     /// Plays one frame.
