@@ -136,7 +136,7 @@ fn gaze(canvas: &mut Canvas, view: &View, world: &World, sentry: &Sentry) {
                     a.perp_dot(at - tip) / a.perp_dot(b),
                 );
                 if u > 0.0 && v >= 0.0 && u + v <= 1.0 {
-                    0.55 - 0.33 * (u + v)
+                    0.52 - 0.37 * (u + v)
                 } else {
                     0.0
                 }

@@ -9,6 +9,8 @@ use super::world::{ROAD, World};
 
 /// Metres between the points of a trail.
 const TRAIL_SPACING: f32 = 0.9;
+/// An agent that gets no further than that in this many ticks plans again.
+const PATIENCE: u32 = 25;
 
 /// Where an agent starts, and so which way it tends to go.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +48,8 @@ pub struct Agent {
     path: NavPath,
     /// Whether the crowd has pushed it aside since it last planned.
     is_jostled: bool,
+    /// The ticks since its trail grew.
+    stalled: u32,
 }
 
 impl Agent {
@@ -63,6 +67,7 @@ impl Agent {
             stride,
             path: NavPath::new(),
             is_jostled: false,
+            stalled: 0,
         }
     }
 
@@ -122,6 +127,12 @@ impl Agent {
             .is_none_or(|last| last.distance(self.position) >= TRAIL_SPACING)
         {
             self.trail.push(self.position);
+            self.stalled = 0;
+        } else {
+            self.stalled += 1;
+            if self.stalled.is_multiple_of(PATIENCE) {
+                self.plan(world, planner);
+            }
         }
     }
 

@@ -113,7 +113,7 @@ impl Battle {
         self.tick_at(SALVOS[SALVOS.len() - 1].0) + 4
     }
 
-    /// Whether all are home, or have had many times as long as they should need.
+    /// Whether all are home, or have had many times as long as a straight walk would take.
     pub fn is_over(&self) -> bool {
         let are_home = self
             .agents

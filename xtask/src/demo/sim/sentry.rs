@@ -47,8 +47,7 @@ impl Sentry {
             let corner = (top - works.yard).xz();
             let facing = match (corner.dot(axis) > 0.0, axis.perp_dot(corner) > 0.0) {
                 (false, false) => Vec2::new(-1.0, -0.5),
-                (false, true) => Vec2::new(-1.0, 0.6),
-                (true, true) => Vec2::new(-0.3, 1.0),
+                (_, true) => Vec2::new(-0.6, 1.0),
                 (true, false) => return None,
             };
             // It stands at the edge, or its own tower would hide the ground.
