@@ -55,6 +55,7 @@ struct Options {
 }
 
 fn main() -> ExitCode {
+    report::allow_closed_pipe();
     report::exit(run(&Options::parse()))
 }
 

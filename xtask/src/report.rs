@@ -41,6 +41,12 @@ impl Report {
     }
 }
 
+/// Makes the program end quietly when its reader has had enough, as in `| head -1`. By default
+/// `println!` would panic.
+pub fn allow_closed_pipe() {
+    sigpipe::reset();
+}
+
 /// Ends the program, with the whole chain of causes on one line if it failed.
 pub fn exit(result: anyhow::Result<()>) -> ExitCode {
     let Err(error) = result else {
