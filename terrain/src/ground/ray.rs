@@ -69,21 +69,30 @@ impl Ground {
         };
 
         let stretch = ray.between(valid, self.around_base(self.setup.base_span))?;
-        let (distance, facet) = ray.walk(
-            grid.all_cells(),
-            grid.chunk_size * BLOCK,
-            stretch,
-            |block, stretch| {
-                let base = self
-                    .setup
-                    .base
-                    .span(grid, Area::new(block.min, block.max + 1));
-                let stretch = ray.between(stretch, self.around_base(base))?;
-                ray.walk(block, grid.chunk_size, stretch, |cells, stretch| {
-                    self.cross_chunk(&ray, cells, stretch)
-                })
-            },
-        )?;
+        let cross_chunks = |cells, stretch| {
+            ray.walk(cells, grid.chunk_size, stretch, |cells, stretch| {
+                self.cross_chunk(&ray, cells, stretch)
+            })
+        };
+        let cross_block = |block, stretch| {
+            let base = self
+                .setup
+                .base
+                .span(grid, ray.vertices_under(block, stretch));
+            cross_chunks(block, ray.between(stretch, self.around_base(base))?)
+        };
+        let is_short =
+            run.abs().max_element() * (stretch[1] - stretch[0]) <= f64::from(grid.chunk_size);
+        let (distance, facet) = if is_short {
+            cross_chunks(grid.all_cells(), stretch)?
+        } else {
+            ray.walk(
+                grid.all_cells(),
+                grid.chunk_size * BLOCK,
+                stretch,
+                cross_block,
+            )?
+        };
         let place = grid
             .to_place(start + run * distance)
             .clamp(grid.min, grid.max);
@@ -103,7 +112,10 @@ impl Ground {
         let (grid, base) = (&self.setup.grid, &self.setup.base);
         let at = grid.chunk_of(cells.min);
         let chunk = self.chunks.get(at);
-        let span = chunk.map_or_else(|| base.span(grid, grid.vertices_of(at)), |chunk| chunk.span);
+        let span = chunk.map_or_else(
+            || base.span(grid, ray.vertices_under(cells, stretch)),
+            |chunk| chunk.span,
+        );
         ray.walk(cells, 1, ray.between(stretch, span)?, |cell, stretch| {
             let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| match chunk {
                 Some(chunk) => chunk.heights[grid.slot(at, cell.min + corner)],
@@ -125,6 +137,15 @@ impl Ray {
     #[inline]
     fn between(&self, stretch: Stretch, span: Span) -> Option<Stretch> {
         clip(stretch, self.height, self.climb, padded(span))
+    }
+
+    /// The vertices of those of `cells` that a stretch passes over or touches. A base gives the range of
+    /// a small rectangle sooner and more tightly than that of a whole chunk.
+    #[inline]
+    fn vertices_under(&self, cells: Area, stretch: Stretch) -> Area {
+        let [from, to] = stretch.map(|distance| self.start + self.run * distance);
+        let cell = |place| floor2(place).clamp(cells.min, cells.max);
+        Area::new(cell(from.min(to) - 0.01), cell(from.max(to) + 0.01) + 1)
     }
 
     /// Visits, in order, the squares of `size` cells that the ray crosses in `cells`, until one hits.
