@@ -41,7 +41,9 @@ impl Planner {
         let Some(start) = foothold(world, from, goal) else {
             return;
         };
-        for avoided in [FIRE | shunned, FIRE] {
+        // Someone who is hemmed in by a fire waits until it is out.
+        let is_burning = world.terrain.burning_points().next().is_some();
+        for avoided in [FIRE | shunned, if is_burning { FIRE } else { Tags::NONE }] {
             let query = RouteQuery::new(start, goal)
                 .avoiding(avoided)
                 .with_landmarks(&self.landmarks);
