@@ -129,7 +129,7 @@ impl BoxSurface {
 impl GroundSurface for BoxSurface {
     fn sample_band(&self, x: f32, z: f32, lo: f32, hi: f32) -> Option<SurfaceHit> {
         let column = Vec2::new(x, z);
-        let floor = self.index.highest(column, [lo, hi], |part| {
+        let floor = self.index.highest(column, [lo, hi], |part, _| {
             let pad = &self.pads[part as usize];
             pad.region.contains(x, z).then_some(Floor {
                 y: pad.y,

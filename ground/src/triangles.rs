@@ -72,7 +72,7 @@ impl MeshSurface {
     fn underside(&self, column: Vec2, y: f32) -> f32 {
         let next = self
             .index
-            .highest(column, [f32::NEG_INFINITY, y.next_up()], |part| {
+            .highest(column, [f32::NEG_INFINITY, y.next_up()], |part, _| {
                 let (height, up) = self.triangles[part as usize].height(column)?;
                 // A slab may rest on another floor, so the face that looks down wins a tie.
                 (!up || height < y).then_some(Floor {
@@ -88,7 +88,7 @@ impl MeshSurface {
 impl GroundSurface for MeshSurface {
     fn sample_band(&self, x: f32, z: f32, lo: f32, hi: f32) -> Option<SurfaceHit> {
         let column = Vec2::new(x, z);
-        let floor = self.index.highest(column, [lo, hi], |part| {
+        let floor = self.index.highest(column, [lo, hi], |part, _| {
             let triangle = &self.triangles[part as usize];
             let (y, up) = triangle.height(column)?;
             up.then_some(Floor {

@@ -18,10 +18,53 @@ const MAX_HULL_POINTS: usize = 256;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Solid {
     bounds: Bounds,
-    /// Empty for an axis-aligned box, which is its own bounds.
-    faces: Box<[Plane]>,
+    faces: Faces,
     /// None for an axis-aligned box. Kept apart, since no query reads it.
     shape: Option<Box<SolidShape>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Faces {
+    /// Those of the bounds.
+    Upright,
+    Turned(Turned),
+    Hull(Box<[Plane]>),
+}
+
+/// A turned box. In a large set, working out its faces is quicker than fetching them from memory.
+#[derive(Clone, Debug, PartialEq)]
+struct Turned {
+    center: Vec3,
+    half_extents: Vec3,
+    /// Of any length.
+    rotation: [f32; 4],
+}
+
+impl Turned {
+    #[inline]
+    fn turn(&self) -> DQuat {
+        // Unlike `Quat`, `DQuat` is plain scalar arithmetic on every CPU.
+        DQuat::from_array(self.rotation.map(f64::from))
+    }
+
+    /// The two faces across each of its axes.
+    #[inline]
+    fn faces(&self) -> [[Plane; 2]; 3] {
+        let turn = self.turn().normalize();
+        let across = |axis: DVec3, half: f32| {
+            let face = |normal: DVec3| Plane {
+                normal,
+                offset: normal.dot(self.center.as_dvec3()) + f64::from(half),
+            };
+            [face(axis), face(-axis)]
+        };
+        let half = self.half_extents;
+        [
+            across(turn * DVec3::X, half.x),
+            across(turn * DVec3::Y, half.y),
+            across(turn * DVec3::Z, half.z),
+        ]
+    }
 }
 
 /// A [`Solid`] as it was given, for the game's own collision.
@@ -58,7 +101,7 @@ impl Solid {
         check::corners(min.as_ref(), max.as_ref())?;
         Ok(Self {
             bounds: Bounds { min, max },
-            faces: Box::default(),
+            faces: Faces::Upright,
             shape: None,
         })
     }
@@ -73,24 +116,19 @@ impl Solid {
         rotation: impl Into<[f32; 4]>,
     ) -> Result<Self, GroundError> {
         let (center, half_extents) = (center.into(), half_extents.into());
-        // Unlike `Quat`, `DQuat` is plain scalar arithmetic on every CPU.
-        let turn = DQuat::from_array(rotation.into().map(f64::from));
+        let turned = Turned {
+            center,
+            half_extents,
+            rotation: rotation.into(),
+        };
+        let turn = turned.turn();
         check::coordinates("center", center.as_ref())?;
         check::lengths("half_extents", half_extents.as_ref())?;
         check::lengths("the length of rotation", &[turn.length() as f32])?;
         let (turn, middle) = (turn.normalize(), center.as_dvec3());
-        let (mut faces, mut reach) = (Vec::with_capacity(6), DVec3::ZERO);
-        for (axis, half) in DVec3::AXES
-            .into_iter()
-            .zip(half_extents.as_dvec3().to_array())
-        {
-            let axis = turn * axis;
-            reach += axis.abs() * half;
-            faces.extend([axis, -axis].map(|normal| Plane {
-                normal,
-                offset: normal.dot(middle) + half,
-            }));
-        }
+        let reach: DVec3 = (turned.faces().iter().zip(half_extents.to_array()))
+            .map(|([face, _], half)| face.normal.abs() * f64::from(half))
+            .sum();
         let bounds = Bounds {
             min: (middle - reach).as_vec3(),
             max: (middle + reach).as_vec3(),
@@ -104,7 +142,7 @@ impl Solid {
         };
         Ok(Self {
             bounds,
-            faces: faces.into(),
+            faces: Faces::Turned(turned),
             shape: Some(Box::new(shape)),
         })
     }
@@ -124,7 +162,7 @@ impl Solid {
         let shape = SolidShape::Hull { points };
         Ok(Self {
             bounds,
-            faces: faces.into(),
+            faces: Faces::Hull(faces.into()),
             shape: Some(Box::new(shape)),
         })
     }
@@ -140,13 +178,14 @@ impl Solid {
     }
 
     /// Its top in a column, with the underside as the rank and the top's normal as the detail.
+    /// A solid that is wholly outside the band may give none.
     #[inline]
-    pub(super) fn floor(&self, column: Vec2) -> Option<Floor<Vec3>> {
+    pub(super) fn floor(&self, column: Vec2, [lo, hi]: [f32; 2]) -> Option<Floor<Vec3>> {
         let Bounds { min, max } = self.bounds;
-        if !self.bounds.footprint().contains(column.x, column.y) {
+        if !self.bounds.footprint().contains(column.x, column.y) | (max.y < lo) | (min.y >= hi) {
             return None;
         }
-        if self.faces.is_empty() {
+        if matches!(self.faces, Faces::Upright) {
             return Some(Floor {
                 y: max.y,
                 rank: min.y,
@@ -163,11 +202,16 @@ impl Solid {
     }
 
     /// Where a whole line enters and leaves.
+    #[inline]
     pub(super) fn span(&self, origin: DVec3, direction: DVec3) -> Option<[Crossing; 2]> {
-        if !self.faces.is_empty() {
-            // Slanted faces are rounded, and without some give a line could slip between neighbours.
-            let give = f64::from(self.bounds.rounding()) / 2.0;
-            return clip(&self.faces, origin, direction, give);
+        // Slanted faces are rounded, and without some give a line could slip between neighbours.
+        let give = || f64::from(self.bounds.rounding()) / 2.0;
+        match &self.faces {
+            Faces::Upright => {}
+            Faces::Turned(turned) => {
+                return clip(turned.faces().as_flattened(), origin, direction, give());
+            }
+            Faces::Hull(faces) => return clip(faces, origin, direction, give()),
         }
         let (min, max) = (self.bounds.min.as_dvec3(), self.bounds.max.as_dvec3());
         let faces = [

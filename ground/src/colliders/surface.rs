@@ -50,10 +50,9 @@ impl GroundSurface for ColliderSurface<'_> {
     fn sample_band(&self, x: f32, z: f32, lo: f32, hi: f32) -> Option<SurfaceHit> {
         let column = Vec2::new(x, z);
         let band = [max(lo, self.min_y), min(hi, self.max_y.next_up())];
-        let floor = self
-            .set
-            .index()
-            .highest(column, band, |slot| self.set.in_slot(slot)?.floor(column))?;
+        let floor = self.set.index().highest(column, band, |slot, least| {
+            self.set.in_slot(slot)?.floor(column, [least, band[1]])
+        })?;
         Some(SurfaceHit::new(floor.y, floor.detail).with_underside(floor.rank))
     }
 

@@ -1,25 +1,29 @@
 //! Hashed grids on the ground plane, which find the parts over a column in constant time.
 //!
-//! Each part goes into the grid whose cells are about its own size, so it touches at most 3 x 3 of
-//! them however sizes are mixed, and empty space costs nothing.
+//! Each part goes into the grid whose cells are 2 to 8 times its own size, so it touches at most
+//! 2 x 2 of them however sizes are mixed, and empty space costs nothing. Cells that wide are few,
+//! and list few parts twice, so the index of a large level still fits in the cache.
 
 use glam::Vec2;
 use hashbrown::HashTable;
-use smallvec::SmallVec;
 
+use super::roster::{Patch, Roster, Store};
 use crate::bounds::Region;
 
-/// Each level's cells are four times as wide as the last one's, from 1/16 m to past the limits.
+/// Each level's cells are four times as wide as the last one's, from 1/4 m to past the limits.
 const LEVELS: usize = 19;
 /// A cell is divided into 256 steps each way.
 const STEP_BITS: u32 = 8;
-/// A query that would read more cells than this, or more entries of one, is left to the tree.
-const MAX_CELLS: i64 = 32;
-const MAX_ENTRIES: usize = 64;
+/// A query that would read more cells than this, or sift more entries of one, or visit more of
+/// its parts, is left to the tree.
+const MAX_CELLS: i64 = 6;
+const MAX_ENTRIES: usize = 1024;
+const MAX_VISITS: u32 = 32;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Grid {
     cells: HashTable<Cell>,
+    store: Store,
     /// The parts on each level.
     counts: [u32; LEVELS],
     /// A bit for each level that has any.
@@ -28,34 +32,9 @@ pub(super) struct Grid {
 
 /// Cells whose keys collide share one list, which only adds candidates.
 #[derive(Clone, Debug)]
-#[repr(align(64))]
 struct Cell {
     key: u64,
-    /// A short list fits in the cell's own cache line.
-    entries: SmallVec<[Entry; 6]>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    part: u32,
-    patch: Patch,
-}
-
-/// A rectangle within one cell, in steps.
-#[derive(Clone, Copy, Debug)]
-struct Patch {
-    min: [u8; 2],
-    max: [u8; 2],
-}
-
-impl Patch {
-    #[inline]
-    fn overlaps(self, other: Self) -> bool {
-        (self.min[0] <= other.max[0])
-            & (other.min[0] <= self.max[0])
-            & (self.min[1] <= other.max[1])
-            & (other.min[1] <= self.max[1])
-    }
+    entries: Roster,
 }
 
 /// The grid cannot answer quickly. Some parts may have been visited already.
@@ -72,9 +51,9 @@ impl Grid {
                 .entry(key, |cell| cell.key == key, |cell| cell.key);
             let cell = cell.or_insert_with(|| Cell {
                 key,
-                entries: SmallVec::new(),
+                entries: Roster::default(),
             });
-            cell.into_mut().entries.push(Entry { part, patch });
+            self.store.push(&mut cell.into_mut().entries, part, patch);
         }
     }
 
@@ -86,8 +65,8 @@ impl Grid {
         }
         for (key, _) in Cover::new(level, region).cells() {
             if let Ok(mut cell) = self.cells.find_entry(key, |cell| cell.key == key) {
-                cell.get_mut().entries.retain(|entry| entry.part != part);
-                if cell.get().entries.is_empty() {
+                self.store.remove(&mut cell.get_mut().entries, part);
+                if cell.get().entries.len() == 0 {
                     cell.remove();
                 }
             }
@@ -144,12 +123,12 @@ impl Grid {
         if cell.entries.len() > MAX_ENTRIES {
             return Err(Crowded);
         }
-        for entry in &cell.entries {
-            if entry.patch.overlaps(patch) {
-                visit(entry.part);
-            }
-        }
-        Ok(())
+        let mut left = MAX_VISITS;
+        self.store.overlapping(cell.entries, patch, |part| {
+            left = left.checked_sub(1).ok_or(Crowded)?;
+            visit(part);
+            Ok(())
+        })
     }
 }
 
@@ -198,7 +177,7 @@ impl Cover {
     }
 }
 
-/// The first level whose cells are at least half as wide as the rectangle.
+/// The first level whose cells are at least twice as wide as the rectangle.
 fn level_of(region: Region) -> u32 {
     let extent = (region.max - region.min).max_element();
     let last = LEVELS as u32 - 1;
@@ -210,8 +189,8 @@ fn level_of(region: Region) -> u32 {
 /// A point in steps. Only order matters: a greater coordinate never gives a smaller step.
 #[inline]
 fn steps(level: u32, at: Vec2) -> [i64; 2] {
-    // 2 to the power of 12 - 2 * level.
-    let per_metre = f32::from_bits((127 + 12 - 2 * level) << 23);
+    // 2 to the power of 10 - 2 * level.
+    let per_metre = f32::from_bits((127 + 10 - 2 * level) << 23);
     // The shift keeps parts with round coordinates from touching one more row of cells.
     at.to_array()
         .map(|metres| (metres * per_metre + 93.0) as i64)

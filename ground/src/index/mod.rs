@@ -2,6 +2,7 @@
 
 mod grid;
 mod parts;
+mod roster;
 mod tree;
 
 pub(crate) use parts::{Floor, PartIndex};

@@ -48,19 +48,19 @@ impl PartIndex {
         self.tree.remove(part);
     }
 
-    /// The highest floor with `lo <= y < hi`.
+    /// The highest floor with `lo <= y < hi`. `floor_of` is told the least height still of interest.
     #[inline]
     pub fn highest<T>(
         &self,
         column: Vec2,
         [lo, hi]: [f32; 2],
-        floor_of: impl Fn(u32) -> Option<Floor<T>>,
+        floor_of: impl Fn(u32, f32) -> Option<Floor<T>>,
     ) -> Option<Floor<T>> {
         let mut best: Option<(Floor<T>, u32)> = None;
         // Minus the least height still of interest.
         let depth = Cell::new(f64::from(-lo));
         let mut visit = |part| {
-            if let Some(floor) = floor_of(part)
+            if let Some(floor) = floor_of(part, -depth.get() as f32)
                 && f64::from(-floor.y) <= depth.get()
                 && floor.y < hi
                 && best.as_ref().is_none_or(|(best, owner)| {

@@ -153,7 +153,7 @@ impl RibbonSurface {
 impl GroundSurface for RibbonSurface {
     fn sample_band(&self, x: f32, z: f32, lo: f32, hi: f32) -> Option<SurfaceHit> {
         let foot = Vec3::new(x, 0.0, z).as_dvec3();
-        let floor = self.index.highest(Vec2::new(x, z), [lo, hi], |piece| {
+        let floor = self.index.highest(Vec2::new(x, z), [lo, hi], |piece, _| {
             let mut best: Option<Floor<Spot>> = None;
             self.crossings(piece as usize, foot, DVec3::NEG_Y, |spot, patch| {
                 let y = patch.point(spot.u, spot.v).y as f32;

@@ -1,4 +1,6 @@
-//! Height-field rays beside parry3d's.
+//! Height-field rays beside parry3d's, and large surfaces beside small ones.
+
+mod growth;
 
 use std::hint::black_box;
 use std::path::Path;
@@ -32,7 +34,7 @@ struct Shot {
 }
 
 pub fn rows(corpus: Option<&Path>) -> Result<Vec<Row>> {
-    let mut rows = Vec::new();
+    let mut rows = growth::rows()?;
     for (side, long) in [(257, 8.0), (1025, 15.0), (4097, 30.0)] {
         for (work, row) in compare(&scenes::landscape(7, side), &format!("{side}²"))? {
             let row = row.with_required(match work {
