@@ -335,6 +335,67 @@ fn tiffs_load_with_tiles_compression_and_no_data() {
 }
 
 #[test]
+fn padded_lzw_tiles_load() {
+    const TILE: usize = 64;
+    for seed in 0..200 {
+        let mut rng = Rng::new(seed);
+        let size = [0; 2].map(|_| 2 + rng.below(TILE as u32 - 2));
+        let ([columns, rows], kinds) = (size.map(|side| side as usize), 1 + rng.below(4));
+        let mut tile = [0i16; TILE * TILE];
+        let mut expected = Vec::new();
+        for row in tile.chunks_mut(TILE).take(rows) {
+            row[..columns].fill_with(|| rng.below(kinds) as i16);
+            expected.extend(row[..columns].iter().map(|&y| f32::from(y)));
+        }
+        let mut packed = weezl::encode::Encoder::with_tiff_size_switch(weezl::BitOrder::Msb, 8)
+            .encode(tile.map(i16::to_be_bytes).as_flattened())
+            .unwrap();
+        let tags = [
+            shorts(259, &[5]),
+            long(322, TILE as u32),
+            long(323, TILE as u32),
+            long(324, 8),
+            long(325, packed.len() as u32),
+        ];
+        packed.push(0);
+        let pairs = packed.as_chunks().0.iter();
+        let words: Vec<i16> = pairs.map(|&pair| i16::from_be_bytes(pair)).collect();
+        let file = tiff(size, &tags, &words);
+        assert_eq!(values(load("a.tif", &file)), expected, "seed {seed}");
+    }
+}
+
+#[test]
+fn an_interlaced_png_loads() {
+    // The seven passes over 5 x 5 pixels, each of which holds its own index. A row starts with 0.
+    let passes: [&[u8]; 7] = [
+        &[0, 0],
+        &[0, 4],
+        &[0, 20, 24],
+        &[0, 2, 0, 22],
+        &[0, 10, 12, 14],
+        &[0, 1, 3, 0, 11, 13, 0, 21, 23],
+        &[0, 5, 6, 7, 8, 9, 0, 15, 16, 17, 18, 19],
+    ];
+    let data = passes.concat();
+    let (a, b) = data.iter().fold((1, 0), |(a, b): (u16, u16), &byte| {
+        (a + u16::from(byte), b + a + u16::from(byte))
+    });
+    // One stored block of zlib, and its checksum.
+    let head = [0x78, 1, 1, data.len() as u8, 0, !(data.len() as u8), 0xFF];
+    let packed = [&head[..], &data, &b.to_be_bytes(), &a.to_be_bytes()].concat();
+    let mut info = png::Info::with_size(5, 5);
+    info.interlaced = true;
+    let mut bytes = Vec::new();
+    png::Encoder::with_info(&mut bytes, info)
+        .and_then(png::Encoder::write_header)
+        .and_then(|mut writer| writer.write_chunk(png::chunk::IDAT, &packed))
+        .unwrap();
+    let expected: Vec<f32> = (0..25u8).map(f32::from).collect();
+    assert_eq!(values(load("a.png", &bytes)), expected);
+}
+
+#[test]
 fn hostile_files_are_refused_or_sound() {
     let mut rng = Rng::new(1);
     let files = [
