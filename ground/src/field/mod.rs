@@ -9,6 +9,7 @@ mod grid;
 mod height_field;
 mod measures;
 mod meshing;
+mod probe;
 mod pyramid;
 mod rays;
 mod resolution;

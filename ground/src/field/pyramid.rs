@@ -41,6 +41,8 @@ pub(super) struct Pyramid {
     levels: Vec<Level>,
     /// The range of the whole field.
     pub range: [f32; 2],
+    /// Whether the field has no hole. It may stay false after the last one is filled.
+    pub unbroken: bool,
 }
 
 /// A block that holds some ground, as [`Pyramid::search`] shows it.
@@ -75,6 +77,7 @@ impl Pyramid {
         let mut pyramid = Self {
             levels,
             range: EMPTY,
+            unbroken: true,
         };
         pyramid.update(grid, UVec2::ZERO, grid.layout.last());
         pyramid
@@ -83,6 +86,15 @@ impl Pyramid {
     /// Takes in a change to the samples from `min` to `max`.
     pub fn update(&mut self, grid: &Grid, min: UVec2, max: UVec2) {
         let last = grid.layout.last();
+        self.unbroken |= min == UVec2::ZERO && max == last;
+        self.unbroken = self.unbroken
+            && (min.y..max.y + 1).all(|row| {
+                let [start, end] =
+                    [min.x, max.x].map(|column| grid.layout.index(UVec2::new(column, row)));
+                !grid.heights[start..=end]
+                    .iter()
+                    .fold(false, |any, y| any | y.is_nan())
+            });
         let (mut first, mut end) = (min.saturating_sub(UVec2::ONE) / 4, max.min(last - 1) / 4);
         for rank in 1..self.top() {
             for at in rectangle(first, end) {
@@ -112,6 +124,13 @@ impl Pyramid {
     pub fn node(&self, rank: u32, at: UVec2) -> &Node {
         let level = &self.levels[rank as usize - 2];
         &level.nodes[(at.y * level.columns + at.x) as usize]
+    }
+
+    /// The lowest sample of the block of 4 x 4 cells that holds a cell.
+    #[inline]
+    pub fn low_around(&self, cell: UVec2) -> f32 {
+        let slot = cell / 4 % 4;
+        self.node(2, cell / 16).0[0][slot.y as usize][slot.x as usize]
     }
 
     pub fn search(&self, grid: &Grid, search: &mut impl Search) {

@@ -3,6 +3,7 @@
 use glam::{UVec2, Vec3};
 
 use super::height_field::HeightField;
+use super::probe::dips_below;
 use super::trace::{Goal, OutOfSteps, trace};
 use super::walk::{Contact, Walked, walk};
 use crate::ray::{Crossing, Ray, RayHit};
@@ -83,9 +84,12 @@ impl HeightField {
             match walk(&self.grid, self.pyramid.range[1], &ray, &mut steps) {
                 Walked::Hit(_) => true,
                 Walked::Miss => false,
-                Walked::Undecided => trace(&self.grid, &self.pyramid, &ray, goal, steps)
-                    .ok()?
-                    .is_some(),
+                Walked::Aloft if dips_below(&self.grid, &self.pyramid, &ray) => true,
+                Walked::Aloft | Walked::Undecided => {
+                    trace(&self.grid, &self.pyramid, &ray, goal, steps)
+                        .ok()?
+                        .is_some()
+                }
             },
         )
     }
@@ -128,7 +132,7 @@ impl HeightField {
                 cell,
             })),
             Walked::Miss => Ok(None),
-            Walked::Undecided => self.cast_far(origin, direction, range, steps),
+            Walked::Aloft | Walked::Undecided => self.cast_far(origin, direction, range, steps),
         }
     }
 

@@ -25,7 +25,9 @@ pub(super) struct Contact {
 pub(super) enum Walked {
     Hit(Contact),
     Miss,
-    /// It does not start above the ground, or it met a hole or the border, or it goes on too far.
+    /// It starts above the ground, and looks set to go far.
+    Aloft,
+    /// It does not start above the ground, or it met a hole or the border, or it went on too far.
     Undecided,
 }
 
@@ -43,7 +45,7 @@ pub(super) fn walk(grid: &Grid, summit: f32, ray: &Ray, steps: &mut u32) -> Walk
     let run = heading.abs().element_sum();
     let long = ray.reach * run > NEAR * ray.length;
     if long && (ray.origin.y - f64::from(summit)) * run > NEAR * ray.given.y.abs() {
-        return Walked::Undecided;
+        return Walked::Aloft;
     }
     let (mut at, corner) = whole_part(start);
     let mut offset = (start - corner).max(DVec2::ZERO);
@@ -66,7 +68,11 @@ pub(super) fn walk(grid: &Grid, summit: f32, ray: &Ray, steps: &mut u32) -> Walk
         let fall = rise.dot(heading) - ray.given.y;
         let touch = TOUCH * (gap.abs() + ray.origin.y.abs());
         if triangle == 0 && (gap <= touch) | (long & (gap * run > NEAR * fall)) {
-            break;
+            return if gap <= touch {
+                Walked::Undecided
+            } else {
+                Walked::Aloft
+            };
         }
         let to = min(columns.next, min(rows.next, diagonals.next));
         if gap - fall * to <= touch {

@@ -139,6 +139,29 @@ fn no_ray_slips_through_a_vertex_or_an_edge() {
 }
 
 #[test]
+fn long_lines_of_sight_agree_with_rays() {
+    let (mut hills, mut rng, mut clear) = (scenes::landscape(5, 300), Rng::new(8), 0);
+    for _ in 0..5000 {
+        let [from, to] = [0; 2].map(|_| {
+            let at = scenes::point(&mut rng, 160.0) + 150.0;
+            at.with_y(hills.clamped_height_at(at.x, at.z).unwrap() + rng.float(-1.0..6.0))
+        });
+        let hit = hills.raycast(from, to - from, from.distance(to));
+        assert_eq!(hills.line_of_sight(from, to), hit.is_none(), "{from} {to}");
+        clear += u32::from(hit.is_none());
+    }
+    assert!((500..4500).contains(&clear), "{clear}");
+
+    // A line that goes under the ground through a hole never meets it.
+    hills.scale(0.0).unwrap();
+    let (from, to) = ([10.0, 1.0, 9.5], [290.0, -1.0, 9.5]);
+    assert!(!hills.line_of_sight(from, to));
+    hills.set_holes([150, 9], [150, 9]).unwrap();
+    hills.map_region([0, 0], [3, 3], |_, y| y).unwrap();
+    assert!(hills.line_of_sight(from, to));
+}
+
+#[test]
 fn a_long_strip_is_as_exact_at_its_far_end() {
     let strip = field([65_537, 3], [1.0, 1.0], |x, _| f32::from(x == 65_000.0));
     near(
