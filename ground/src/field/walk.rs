@@ -1,5 +1,7 @@
 //! Follows a ray from triangle to triangle, which beats the pyramid when it ends close by.
 
+use core::hint::black_box;
+
 use glam::{DVec2, IVec2, UVec2, Vec3Swizzles};
 
 use super::cell::EDGE;
@@ -10,6 +12,8 @@ use crate::ray::Ray;
 /// A ray that looks set to cross more cells than this is left to the pyramid at once.
 const NEAR: f64 = 4.0;
 const MAX_TRIANGLES: u32 = 12;
+/// A field of more samples than this is unlikely to be in the cache.
+const UNCACHED: usize = 1 << 19;
 /// A ray this close to a plane touches it, as a share of the heights involved.
 pub(super) const TOUCH: f64 = 1e-13;
 
@@ -56,6 +60,12 @@ pub(super) fn walk(grid: &Grid, summit: f32, ray: &Ray, steps: &mut u32) -> Walk
     let mut columns = Lines::new(offset.x, heading.x);
     let mut rows = Lines::new(offset.y, heading.y);
     let mut diagonals = Lines::new(offset.x - offset.y - f64::from(side), heading.x - heading.y);
+    if grid.heights.len() > UNCACHED {
+        // The wait for memory is most of the time here, so the next row is asked for at once.
+        let ahead =
+            at.y.wrapping_add_signed(rows.sign + i32::from(rows.sign > 0));
+        black_box(grid.heights[layout.index(at.with_y(ahead.min(layout.last().y)))]);
+    }
     let mut from = 0.0;
     for triangle in 0..MAX_TRIANGLES.min(*steps) {
         *steps -= 1;
