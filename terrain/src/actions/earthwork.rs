@@ -12,6 +12,10 @@ use crate::math::{least, most};
 use crate::state::ledger::{Tally, Volumes, credit};
 use crate::terrain::Terrain;
 
+/// The most that a heap's height may be over its radius. A taller spike would lean as it fell,
+/// towards whichever neighbour happened to slide first.
+const STEEPEST_HEAP: f32 = 8.0;
+
 /// A volume to dig out or heap up at one place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Earthwork {
@@ -110,6 +114,8 @@ impl Terrain {
     /// Brings in a cone of a soft material, which then slides to its angle of repose.
     /// Tells how many cubic metres found ground to lie on.
     ///
+    /// The cone is widened if it would be more than 8 times as high as its radius.
+    ///
     /// # Errors
     /// If a number is NaN or out of range, or the material is unknown or rigid.
     pub fn heap(&mut self, work: Earthwork, material: &str) -> Result<f32, TerrainError> {
@@ -123,7 +129,8 @@ impl Terrain {
             return Ok(0.0);
         };
         credit(&mut self.state.flows.added, total);
-        let laid = self.lay_cone(work.place, work.radius, total, index);
+        let narrowest = libm::cbrtf(work.volume * (3.0 / (PI * STEEPEST_HEAP)));
+        let laid = self.lay_cone(work.place, most(work.radius, narrowest), total, index);
         self.finish();
         Ok((laid as f64 * self.setup().grid.unit_volume()) as f32)
     }

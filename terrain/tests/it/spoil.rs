@@ -45,6 +45,7 @@ fn a_heap_spreads_equally_in_four_directions() {
     for (volume, radius) in [0.05, 0.3, 1.0, 3.0]
         .into_iter()
         .flat_map(|volume| [0.0, 0.2, 0.4].map(|radius| (volume, radius)))
+        .chain([(1.714_532_3, 0.060_363_475), (1.321_330_5, 0.022_638_775)])
     {
         let mut terrain = flat("sand", 8.0).build().unwrap();
         terrain
