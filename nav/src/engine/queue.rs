@@ -1,6 +1,7 @@
 //! The open list.
 
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 
 /// A node waiting to be expanded. The order is the priority: lowest total cost, then lowest
 /// remaining estimate (to 24 bits), then lowest key.
@@ -62,7 +63,7 @@ pub(crate) struct Queues {
     pub wide: Queue<Wide>,
 }
 
-/// A binary heap with the best of the latest pushes held apart.
+/// A heap of four children a node, with the best of the latest pushes held apart.
 ///
 /// The next node to expand is very often a child of the last, and then it never enters the heap.
 /// When it is not, it takes the place of the popped root, which saves a push.
@@ -115,14 +116,25 @@ impl<E: Entry> Queue<E> {
             return Some(root);
         }
         // Sinking the hole to the bottom first needs no branch that depends on the data.
-        let (mut hole, mut child) = (0, 1);
-        while let Some([left, right]) = heap.get(child..child + 2) {
-            child += usize::from(right < left);
-            heap[hole] = heap[child];
-            (hole, child) = (child, 2 * child + 1);
+        let lesser = |a: (E, usize), b: (E, usize)| {
+            let is_b = b.0 < a.0;
+            (
+                select_unpredictable(is_b, b.0, a.0),
+                select_unpredictable(is_b, b.1, a.1),
+            )
+        };
+        let (mut hole, mut first) = (0, 1);
+        while let Some(&[a, b, c, d]) = heap.get(first..first + 4) {
+            let (least, child) = lesser(lesser((a, 0), (b, 1)), lesser((c, 2), (d, 3)));
+            heap[hole] = least;
+            hole = first + child;
+            first = 4 * hole + 1;
         }
-        if child < heap.len() {
-            heap[hole] = heap[child];
+        if let Some((least, child)) = (first..heap.len())
+            .map(|child| (heap[child], child))
+            .reduce(lesser)
+        {
+            heap[hole] = least;
             hole = child;
         }
         rise(heap, hole, filler);
@@ -133,7 +145,7 @@ impl<E: Entry> Queue<E> {
 #[inline(always)]
 fn rise<E: Entry>(heap: &mut [E], mut hole: usize, entry: E) {
     while hole > 0 {
-        let parent = (hole - 1) / 2;
+        let parent = (hole - 1) / 4;
         if heap[parent] <= entry {
             break;
         }
