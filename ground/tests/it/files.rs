@@ -336,24 +336,33 @@ fn tiffs_load_with_tiles_compression_and_no_data() {
 
 #[test]
 fn padded_lzw_tiles_load() {
-    const TILE: usize = 64;
-    for seed in 0..200 {
+    for seed in 0..150 {
         let mut rng = Rng::new(seed);
-        let size = [0; 2].map(|_| 2 + rng.below(TILE as u32 - 2));
-        let ([columns, rows], kinds) = (size.map(|side| side as usize), 1 + rng.below(4));
-        let mut tile = [0i16; TILE * TILE];
+        let side = rng.pick(&[16, 32, 64, 256]);
+        let [across, down] = [0; 2].map(|_| 2 + rng.below(side as u32 - 2));
+        let size = [across, rng.pick(&[down, side as u32])];
+        let ([columns, rows], kinds) =
+            (size.map(|side| side as usize), rng.pick(&[1, 2, 30, 3000]));
+        let mut tile = vec![rng.pick(&[0, -9999]); side * side];
         let mut expected = Vec::new();
-        for row in tile.chunks_mut(TILE).take(rows) {
-            row[..columns].fill_with(|| rng.below(kinds) as i16);
+        for row in tile.chunks_mut(side).take(rows) {
+            let mut y = 0;
+            row[..columns].fill_with(|| {
+                if rng.below(kinds) == 0 {
+                    y = rng.below(200) as i16;
+                }
+                y
+            });
             expected.extend(row[..columns].iter().map(|&y| f32::from(y)));
         }
+        let bytes: Vec<u8> = tile.into_iter().flat_map(i16::to_be_bytes).collect();
         let mut packed = weezl::encode::Encoder::with_tiff_size_switch(weezl::BitOrder::Msb, 8)
-            .encode(tile.map(i16::to_be_bytes).as_flattened())
+            .encode(&bytes)
             .unwrap();
         let tags = [
             shorts(259, &[5]),
-            long(322, TILE as u32),
-            long(323, TILE as u32),
+            long(322, side as u32),
+            long(323, side as u32),
             long(324, 8),
             long(325, packed.len() as u32),
         ];
@@ -361,7 +370,8 @@ fn padded_lzw_tiles_load() {
         let pairs = packed.as_chunks().0.iter();
         let words: Vec<i16> = pairs.map(|&pair| i16::from_be_bytes(pair)).collect();
         let file = tiff(size, &tags, &words);
-        assert_eq!(values(load("a.tif", &file)), expected, "seed {seed}");
+        let found = load("a.tif", &file).map(|file| values(Ok(file)));
+        assert!(found.is_ok_and(|found| found == expected), "seed {seed}");
     }
 }
 
