@@ -48,7 +48,9 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 fn clippy() -> Result<()> {
-    cargo("clippy --quiet --locked --workspace --all-features --all-targets -- -D warnings")
+    cargo(
+        "clippy --quiet --locked --keep-going --workspace --all-features --all-targets -- -D warnings",
+    )
 }
 
 fn docs() -> Result<()> {
