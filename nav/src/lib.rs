@@ -98,7 +98,7 @@ pub use graph::ids::{EdgeId, NodeId};
 pub use graph::nav_graph::NavGraph;
 pub use grid::nav_grid::NavGrid;
 pub use grid::obstacle::{Obstacle, ObstacleId};
-pub use grid::rules::Diagonals;
+pub use grid::rules::DiagonalRule;
 pub use landmarks::prepared::Landmarks;
 pub use route::found::{Route, Teleport};
 pub use search::batch::NavBatch;

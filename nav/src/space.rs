@@ -157,7 +157,7 @@ impl<N> Step<N> {
     /// The same step as a teleport.
     #[must_use]
     #[inline]
-    pub fn as_teleport(self) -> Self {
+    pub fn teleporting(self) -> Self {
         Self {
             teleport: true,
             ..self

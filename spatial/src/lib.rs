@@ -52,7 +52,7 @@ pub use error::SpatialError;
 pub use filter::Filter;
 pub use hit::{Hit, NearHit, Pair, RayHit};
 pub use index::{MAX_COLLIDERS, SpatialIndex};
-pub use shape::{Capsule, Circle, Cone, Rect, Region, RotatedRect, Shape};
+pub use shape::{Capsule, Circle, Cone, QueryShape, Rect, RotatedRect, Shape};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -186,9 +186,9 @@ impl Terrain {
         ))
     }
 
-    /// The vertex `[column, row]`, which lies at `min + cell_size * [column, row]`.
+    /// The ground at the vertex `[column, row]`, which lies at `min + cell_size * [column, row]`.
     #[must_use]
-    pub fn vertex(&self, index: impl Into<UVec2>) -> Option<TerrainColumn> {
+    pub fn column(&self, index: impl Into<UVec2>) -> Option<TerrainColumn> {
         let node = self.state.ground.node(index.into().as_ivec2());
         node.is_ground()
             .then(|| TerrainColumn::new(self.setup(), &node, node.height()))

@@ -73,7 +73,7 @@ pub use format::{MapFileError, MapFormat, TextFormat, TextPart, TextParts};
 #[cfg(feature = "import")]
 pub use format::{TiledFormat, TiledLayer, TiledMap, TiledOrientation, TiledTile, TiledTileset};
 pub use iso::{DepthKey, IsoProjection, ScreenY, Z_SCALE};
-pub use map::{TileChange, TileMap, TileRevision};
+pub use map::{Change, Revision, TileMap};
 pub use walk::{
     DiagonalRule, IgnoreDoors, LandRule, Mover, StepFilter, StepRefusal, Swimming, TileStep,
 };

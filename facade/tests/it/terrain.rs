@@ -78,7 +78,7 @@ fn a_dug_terrain_is_the_height_field_of_its_vertices() {
     let field = HeightField::from_fn(
         terrain.size() + 1,
         [terrain.cell_size(); 2],
-        |column, row| terrain.vertex([column, row]).unwrap().height,
+        |column, row| terrain.column([column, row]).unwrap().height,
     );
     let field = field.unwrap().with_origin(terrain.min()).unwrap();
     assert!(compare(&terrain.as_ground(), &field) > 500);

@@ -39,7 +39,7 @@ pub enum RayOutcome {
     /// There is no hit within the range.
     Miss,
     /// The budget ran out first. There may or may not be a hit.
-    OutOfSteps,
+    OutOfBudget,
 }
 
 impl HeightField {
@@ -68,7 +68,7 @@ impl HeightField {
     ) -> RayOutcome {
         match self.cast(origin.into(), direction.into(), range, steps) {
             Ok(hit) => hit.map_or(RayOutcome::Miss, RayOutcome::Hit),
-            Err(OutOfSteps) => RayOutcome::OutOfSteps,
+            Err(OutOfSteps) => RayOutcome::OutOfBudget,
         }
     }
 

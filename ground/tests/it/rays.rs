@@ -189,7 +189,7 @@ fn running_out_of_steps_is_not_a_miss() {
             .map_or(RayOutcome::Miss, RayOutcome::Hit);
         let with = |steps| hills.raycast_with_budget(origin, direction, 500.0, steps);
         let needed = (0..200)
-            .find(|&steps| with(steps) != RayOutcome::OutOfSteps)
+            .find(|&steps| with(steps) != RayOutcome::OutOfBudget)
             .unwrap();
         assert_eq!(with(needed), expected);
         assert!(needed > 0 || expected == RayOutcome::Miss);

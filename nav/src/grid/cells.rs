@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use glam::IVec2;
 
-use super::rules::{CENTER, Diagonals, Window};
+use super::rules::{CENTER, DiagonalRule, Window};
 use crate::lattice::direction::{in_mask, is_diagonal};
 use crate::lattice::layout::Layout;
 use crate::lattice::rect::Rect;
@@ -19,7 +19,7 @@ const WORD: usize = 56;
 #[derive(Clone)]
 pub(super) struct Cells {
     pub layout: Layout,
-    pub diagonals: Diagonals,
+    pub diagonals: DiagonalRule,
     pub bitmaps: Arc<Bitmaps>,
     labels: Paged<u32>,
 }
@@ -195,7 +195,7 @@ impl Bitmaps {
         self.open.set(self.padded.place(cell).by_rows, open);
     }
 
-    fn refresh_stops(&mut self, rule: Diagonals, cells: Rect) {
+    fn refresh_stops(&mut self, rule: DiagonalRule, cells: Rect) {
         let onward = rule.onward();
         cells.cells().for_each(|cell| {
             let (window, place) = (self.window(cell), self.padded.place(cell));
@@ -212,7 +212,7 @@ impl Cells {
     /// No cell has a region yet.
     pub fn new(
         layout: Layout,
-        diagonals: Diagonals,
+        diagonals: DiagonalRule,
         mut is_open: impl FnMut(IVec2) -> bool,
     ) -> Self {
         let [columns, rows] = layout.size.to_array().map(|side| side as usize + 2);
@@ -268,7 +268,7 @@ impl Cells {
     /// The keys of the open cells through which `cell` is joined to all its neighbours.
     pub fn joined_to(&self, cell: IVec2) -> impl Iterator<Item = u32> + use<> {
         // Any other diagonal step has an open cell beside it, and so joins nothing new.
-        let corners_join = self.diagonals == Diagonals::Free;
+        let corners_join = self.diagonals == DiagonalRule::Free;
         let (key, strides) = (self.layout.key(cell), self.layout.strides);
         let directions = in_mask(self.moves(cell))
             .filter(move |&direction| corners_join || !is_diagonal(direction));

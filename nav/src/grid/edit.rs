@@ -7,7 +7,7 @@ use glam::{IVec2, Vec3};
 use super::cells::Cells;
 use super::nav_grid::{NavGrid, shape};
 use super::obstacle::{Obstacle, ObstacleId, Obstacles};
-use super::rules::Diagonals;
+use super::rules::DiagonalRule;
 use crate::error::COST_FACTOR;
 use crate::lattice::layout::Layout;
 use crate::store::regions::{Labelled, UNLABELLED};
@@ -35,7 +35,7 @@ impl NavGrid {
 
     /// The same grid with another rule for diagonal steps. This takes as long as building it.
     #[must_use]
-    pub fn with_diagonals(self, diagonals: Diagonals) -> Self {
+    pub fn with_diagonal_rule(self, diagonals: DiagonalRule) -> Self {
         self.rebuilt(self.cells.layout, diagonals)
     }
 
@@ -118,14 +118,14 @@ impl NavGrid {
 
     fn with_layout(mut self, layout: Layout) -> Self {
         if !self.obstacles.slots.is_empty() {
-            return self.rebuilt(layout, self.diagonals());
+            return self.rebuilt(layout, self.diagonal_rule());
         }
         self.cells.layout = layout;
         self.ledger.shape = shape(&self.cells);
         self
     }
 
-    fn rebuilt(&self, layout: Layout, diagonals: Diagonals) -> Self {
+    fn rebuilt(&self, layout: Layout, diagonals: DiagonalRule) -> Self {
         let mut grid = Self::of(Cells::new(layout, diagonals, |cell| {
             self.is_open_beneath(cell)
         }));

@@ -8,7 +8,7 @@
 use glam::IVec2;
 
 use super::cells::{Bits, Cells, Place};
-use super::rules::{Diagonals, Onward};
+use super::rules::{DiagonalRule, Onward};
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
 use crate::engine::queue::Narrow;
@@ -58,7 +58,7 @@ pub(super) fn explore(
         return frontier.run::<Narrow>(limit, |_, successors| successors.accept(goal, cost, 0, 0));
     }
     match cells.diagonals {
-        Diagonals::Never => Jumper::<true>::new(cells, plan).explore(frontier, limit),
+        DiagonalRule::Never => Jumper::<true>::new(cells, plan).explore(frontier, limit),
         _ => Jumper::<false>::new(cells, plan).explore(frontier, limit),
     }
 }
@@ -83,20 +83,20 @@ fn direct_cost(cells: &Cells, mut cell: IVec2, goal: IVec2) -> Option<u64> {
 }
 
 /// The sweep and then the scan that lead from a node to its successor, as a step and a count each.
-pub(super) fn legs(rule: Diagonals, from: IVec2, to: IVec2) -> [(IVec2, i32); 2] {
+pub(super) fn legs(rule: DiagonalRule, from: IVec2, to: IVec2) -> [(IVec2, i32); 2] {
     let delta = to - from;
     let sweep = match rule {
-        Diagonals::Never => IVec2::new(0, delta.y),
+        DiagonalRule::Never => IVec2::new(0, delta.y),
         _ => delta.signum() * delta.abs().min_element(),
     };
     [sweep, delta - sweep].map(|leg| (leg.signum(), leg.abs().max_element()))
 }
 
 impl<'a, const FOUR: bool> Jumper<'a, FOUR> {
-    const SHAPE: Diagonals = if FOUR {
-        Diagonals::Never
+    const SHAPE: DiagonalRule = if FOUR {
+        DiagonalRule::Never
     } else {
-        Diagonals::BothSides
+        DiagonalRule::BothSides
     };
 
     fn new(cells: &'a Cells, plan: &'a Plan<'a>) -> Self {

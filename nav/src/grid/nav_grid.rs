@@ -7,7 +7,7 @@ use glam::{IVec2, UVec2, Vec3, Vec3Swizzles};
 
 use super::cells::Cells;
 use super::obstacle::Obstacles;
-use super::rules::Diagonals;
+use super::rules::DiagonalRule;
 use crate::lattice::layout::Layout;
 use crate::store::ledger::{FAN_OUT, Ledger};
 use crate::store::mix::{bits, mix};
@@ -57,9 +57,11 @@ impl NavGrid {
         mut is_open: impl FnMut(u32, u32) -> bool,
     ) -> Result<Self, NavError> {
         let layout = Layout::new(size.into(), Vec3::ZERO, 1.0)?;
-        Ok(Self::of(Cells::new(layout, Diagonals::default(), |cell| {
-            is_open(cell.x as u32, cell.y as u32)
-        })))
+        Ok(Self::of(Cells::new(
+            layout,
+            DiagonalRule::default(),
+            |cell| is_open(cell.x as u32, cell.y as u32),
+        )))
     }
 
     /// The columns and rows.
@@ -78,7 +80,7 @@ impl NavGrid {
     }
 
     /// When a step may go to a corner neighbour.
-    pub fn diagonals(&self) -> Diagonals {
+    pub fn diagonal_rule(&self) -> DiagonalRule {
         self.cells.diagonals
     }
 
@@ -201,7 +203,7 @@ impl fmt::Debug for NavGrid {
             .field("size", &self.size())
             .field("origin", &self.origin())
             .field("cell_size", &self.cell_size())
-            .field("diagonals", &self.diagonals())
+            .field("diagonals", &self.diagonal_rule())
             .field("revision", &self.revision())
             .finish_non_exhaustive()
     }

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, Vec3};
 
 use super::nav_grid::NavGrid;
-use super::rules::{Diagonals, Window};
+use super::rules::{DiagonalRule, Window};
 use crate::Tags;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::{Plan, Traveller};
@@ -65,7 +65,7 @@ impl<'a> View<'a> {
 
     /// The moves out of a cell on the grid under `rule`, as bits.
     #[inline(always)]
-    pub fn moves(&self, cell: IVec2, rule: Diagonals) -> u8 {
+    pub fn moves(&self, cell: IVec2, rule: DiagonalRule) -> u8 {
         let window = if self.size == 1 {
             self.grid.cells.bitmaps.window(cell)
         } else {
@@ -105,7 +105,7 @@ impl<'a> View<'a> {
     pub fn distance(&self, gap: IVec2) -> u64 {
         let layout = &self.grid.cells.layout;
         match self.grid.cells.diagonals {
-            Diagonals::Never => gap.element_sum() as u64 * layout.steps[0],
+            DiagonalRule::Never => gap.element_sum() as u64 * layout.steps[0],
             _ => layout.octile(gap),
         }
     }
@@ -116,7 +116,7 @@ impl<'a> View<'a> {
         frontier.run::<Narrow>(limit, |visit, successors| {
             let (key, cell) = (visit.key as u32, layout.cell(visit.key as u32));
             let (moves, costs) = (
-                self.moves(cell, self.grid.diagonals()),
+                self.moves(cell, self.grid.diagonal_rule()),
                 self.step_costs(key),
             );
             // Weighing all eight without a branch is faster than guessing wrongly at each.
@@ -169,7 +169,7 @@ impl Walkable for View<'_> {
 
     fn neighbour(&self, node: IVec2, direction: usize) -> Option<IVec2> {
         // A straight line is held to the strictest rule that has diagonals at all.
-        (self.moves(node, Diagonals::BothSides) >> direction & 1 == 1)
+        (self.moves(node, DiagonalRule::BothSides) >> direction & 1 == 1)
             .then(|| node + OFFSETS[direction])
     }
 

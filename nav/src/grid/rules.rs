@@ -6,8 +6,9 @@ use crate::lattice::direction::{OFFSETS, is_diagonal, turn};
 /// When a step may go to a corner neighbour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename = "Diagonals"))]
 #[non_exhaustive]
-pub enum Diagonals {
+pub enum DiagonalRule {
     /// Never: a cell has four neighbours.
     Never,
     /// When both cells beside the step are open, so that no corner is cut.
@@ -28,13 +29,13 @@ pub(super) const CENTER: Window = 1 << 4;
 pub(super) type Onward = [[u8; 512]; 9];
 
 static TABLES: [Onward; 4] = [
-    table(Diagonals::Never),
-    table(Diagonals::BothSides),
-    table(Diagonals::OneSide),
-    table(Diagonals::Free),
+    table(DiagonalRule::Never),
+    table(DiagonalRule::BothSides),
+    table(DiagonalRule::OneSide),
+    table(DiagonalRule::Free),
 ];
 
-impl Diagonals {
+impl DiagonalRule {
     #[inline]
     pub(super) fn onward(self) -> &'static Onward {
         &TABLES[self as usize]
@@ -73,7 +74,7 @@ const fn is_open(window: Window, direction: usize) -> bool {
     window >> (4 + 3 * offset.y + offset.x) & 1 == 1
 }
 
-const fn legal(rule: Diagonals, window: Window, direction: usize) -> bool {
+const fn legal(rule: DiagonalRule, window: Window, direction: usize) -> bool {
     let (left, right) = (
         is_open(window, turn(direction, 1)),
         is_open(window, turn(direction, 7)),
@@ -81,33 +82,37 @@ const fn legal(rule: Diagonals, window: Window, direction: usize) -> bool {
     is_open(window, direction)
         && (!is_diagonal(direction)
             || match rule {
-                Diagonals::Never => false,
-                Diagonals::BothSides => left && right,
-                Diagonals::OneSide => left || right,
-                Diagonals::Free => true,
+                DiagonalRule::Never => false,
+                DiagonalRule::BothSides => left && right,
+                DiagonalRule::OneSide => left || right,
+                DiagonalRule::Free => true,
             })
 }
 
 /// The further directions, on one side, that a blocked cell forces. `side` is 1 or 7.
-const fn forced(rule: Diagonals, window: Window, arrival: usize, side: usize) -> u8 {
+const fn forced(rule: DiagonalRule, window: Window, arrival: usize, side: usize) -> u8 {
     let (slanted, square, behind) = (
         turn(arrival, side),
         turn(arrival, 2 * side),
         turn(arrival, 3 * side),
     );
     match (rule, rule.sweep_turn(arrival)) {
-        (Diagonals::Never | Diagonals::BothSides, None)
+        (DiagonalRule::Never | DiagonalRule::BothSides, None)
             if is_open(window, square) && !is_open(window, behind) =>
         {
             1 << square | 1 << slanted
         }
-        (Diagonals::OneSide | Diagonals::Free, None) if !is_open(window, square) => 1 << slanted,
-        (Diagonals::OneSide | Diagonals::Free, Some(_)) if !is_open(window, behind) => 1 << square,
+        (DiagonalRule::OneSide | DiagonalRule::Free, None) if !is_open(window, square) => {
+            1 << slanted
+        }
+        (DiagonalRule::OneSide | DiagonalRule::Free, Some(_)) if !is_open(window, behind) => {
+            1 << square
+        }
         _ => 0,
     }
 }
 
-const fn table(rule: Diagonals) -> Onward {
+const fn table(rule: DiagonalRule) -> Onward {
     let mut table = [[0; 512]; 9];
     let mut window = 0;
     while window < 512 {

@@ -21,8 +21,9 @@ impl NavGrid {
     pub fn is_route_open(&self, route: &Route<IVec2>) -> bool {
         let view = View::new(self, route.traveller);
         let can_step = |from: IVec2, to: IVec2| {
-            direction::of_offset(to - from)
-                .is_some_and(|direction| view.moves(from, self.diagonals()) >> direction & 1 == 1)
+            direction::of_offset(to - from).is_some_and(|direction| {
+                view.moves(from, self.diagonal_rule()) >> direction & 1 == 1
+            })
         };
         route
             .nodes
@@ -171,7 +172,7 @@ impl BuiltIn<IVec2> for NavGrid {
         route.walk_to(at, view.point(at, Vec2::ZERO));
         let mut heading = IVec2::ZERO;
         while let Some(visit) = trail.next() {
-            for (step, count) in jump::legs(self.diagonals(), at, self.node(visit.key)) {
+            for (step, count) in jump::legs(self.diagonal_rule(), at, self.node(visit.key)) {
                 let from = at;
                 at += step * count;
                 if count > 0 && route.extend((1..count + 1).map(|done| from + step * done)) {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::cells::Cells;
 use super::nav_grid::NavGrid;
 use super::obstacle::{Obstacle, Obstacles};
-use super::rules::Diagonals;
+use super::rules::DiagonalRule;
 use crate::NavError;
 use crate::lattice::layout::Layout;
 use crate::save::{Stored, ensure, stored};
@@ -22,7 +22,7 @@ pub(crate) struct GridWire {
     size: [u32; 2],
     origin: [f32; 3],
     cell_size: f32,
-    diagonals: Diagonals,
+    diagonals: DiagonalRule,
     /// A bit for each cell, row by row and lowest bit first, set if it is open under any obstacles.
     open: Vec<u8>,
     /// By the cell's place in that order, where they are not the default.
@@ -55,7 +55,7 @@ impl Stored for NavGrid {
             size: self.size().into(),
             origin: self.origin().into(),
             cell_size: self.cell_size(),
-            diagonals: self.diagonals(),
+            diagonals: self.diagonal_rule(),
             open,
             costs: self
                 .costs

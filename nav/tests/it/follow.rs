@@ -175,7 +175,7 @@ fn random_routes_are_walked_whole_within_the_corner_cut_limit() {
 fn a_point_agent_on_a_grid_route_never_enters_a_blocked_cell() {
     for_seeds(300, |rng| {
         let model = GridModel {
-            diagonals: rng.pick(&[Diagonals::BothSides, Diagonals::Never]),
+            diagonals: rng.pick(&[DiagonalRule::BothSides, DiagonalRule::Never]),
             ..GridModel::random(rng)
         };
         let grid = model.build();

@@ -74,12 +74,12 @@ fn routes_across_a_yard() {
         ),
         draw(
             "four neighbours",
-            &yard.clone().with_diagonals(Diagonals::Never),
+            &yard.clone().with_diagonal_rule(DiagonalRule::Never),
             query,
         ),
         draw(
             "free diagonals",
-            &yard.clone().with_diagonals(Diagonals::Free),
+            &yard.clone().with_diagonal_rule(DiagonalRule::Free),
             query,
         ),
         draw("marsh", &marsh, query),

@@ -24,7 +24,7 @@ fn grid() -> NavGrid {
     let mut grid = drawn(&["......", "..@...", "......"])
         .with_cell_size(2.0)
         .unwrap()
-        .with_diagonals(Diagonals::OneSide);
+        .with_diagonal_rule(DiagonalRule::OneSide);
     grid.set_cost([1, 0], 2.5)
         .and(grid.set_tags([1, 2], 5))
         .unwrap();

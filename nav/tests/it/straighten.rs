@@ -24,7 +24,7 @@ fn ground_length<N>(route: &Route<N>) -> f32 {
 fn a_straightened_grid_route_keeps_half_a_cell_from_walls() {
     for_seeds(300, |rng| {
         let model = GridModel {
-            diagonals: rng.pick(&[Diagonals::BothSides, Diagonals::Never]),
+            diagonals: rng.pick(&[DiagonalRule::BothSides, DiagonalRule::Never]),
             ..GridModel::random(rng)
         };
         let (grid, size) = (model.build(), rng.pick(&[1, 1, 2, 3]));

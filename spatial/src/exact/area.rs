@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::sector::Sector;
 use super::solid::Solid;
-use crate::shape::{Rect, Region, Shape};
+use crate::shape::{QueryShape, Rect, Shape};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Area {
@@ -15,10 +15,10 @@ pub(crate) enum Area {
 impl Area {
     /// `None` if the region can find nothing.
     #[inline]
-    pub fn new(region: Region) -> Option<Self> {
+    pub fn new(region: QueryShape) -> Option<Self> {
         match region {
-            Region::Shape(shape) => Self::solid(shape).map(Self::Solid),
-            Region::Cone(cone) => Sector::new(cone).map(Self::Sector),
+            QueryShape::Shape(shape) => Self::solid(shape).map(Self::Solid),
+            QueryShape::Cone(cone) => Sector::new(cone).map(Self::Sector),
         }
     }
 

@@ -6,7 +6,7 @@ use crate::exact::{Area, Solid};
 use crate::filter::Filter;
 use crate::hit::Hit;
 use crate::index::SpatialIndex;
-use crate::shape::{Region, Shape};
+use crate::shape::{QueryShape, Shape};
 use crate::slots::Slots;
 use crate::tree::{Candidate, Sieve, Walk};
 
@@ -20,7 +20,7 @@ impl<E: Copy + Eq> SpatialIndex<E> {
     /// other shape, or a point. The order is not the order given, but it is the same on every machine
     /// for the same colliders. `for_each`, `fold` and `count` are faster than a `for` loop.
     #[inline(always)]
-    pub fn overlap<R: Into<Region>>(
+    pub fn overlap<R: Into<QueryShape>>(
         &self,
         region: R,
         filter: Filter<E>,
@@ -30,7 +30,12 @@ impl<E: Copy + Eq> SpatialIndex<E> {
 
     /// Replaces `out` with the hits of [`overlap`](Self::overlap), in the order the colliders were given.
     /// Allocates only when `out` has to grow.
-    pub fn overlap_all(&self, region: impl Into<Region>, filter: Filter<E>, out: &mut Vec<Hit<E>>) {
+    pub fn overlap_all(
+        &self,
+        region: impl Into<QueryShape>,
+        filter: Filter<E>,
+        out: &mut Vec<Hit<E>>,
+    ) {
         out.clear();
         let (mut slots, mut indices, mut count) = ([0; FEW], [i32::MAX; FEW], 0);
         Overlaps::new(self, region.into(), filter, 0).fold_slots((), |(), slot| {
@@ -66,7 +71,7 @@ struct Judge<'a, E> {
     slots: &'a Slots<E>,
     filter: Filter<E>,
     first: u32,
-    region: Region,
+    region: QueryShape,
     /// Made ready on first use, since most circle queries never need it.
     area: Option<Area>,
 }
@@ -74,7 +79,12 @@ struct Judge<'a, E> {
 impl<'a, E: Copy + Eq> Overlaps<'a, E> {
     /// Leaves out the slots before `first`.
     #[inline(always)]
-    pub fn new(index: &'a SpatialIndex<E>, region: Region, filter: Filter<E>, first: u32) -> Self {
+    pub fn new(
+        index: &'a SpatialIndex<E>,
+        region: QueryShape,
+        filter: Filter<E>,
+        first: u32,
+    ) -> Self {
         Self {
             walk: Walk::new(index.tree(), Sieve::new(&region), filter.wanted_layers()),
             judge: Judge {

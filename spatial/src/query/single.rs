@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::exact::{Area, Solid};
-use crate::shape::{Rect, Region, Shape};
+use crate::shape::{QueryShape, Rect, Shape};
 
 impl Shape {
     /// The smallest axis-aligned box around the shape, with each side rounded to the nearest finite
@@ -15,7 +15,7 @@ impl Shape {
 
     /// Whether the shape overlaps or touches `region`, as an overlap query judges it.
     #[must_use]
-    pub fn overlaps(&self, region: impl Into<Region>) -> bool {
+    pub fn overlaps(&self, region: impl Into<QueryShape>) -> bool {
         let both = Area::new(region.into()).zip(Area::solid(*self));
         both.is_some_and(|(area, solid)| area.touches(&solid))
     }

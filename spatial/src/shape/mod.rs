@@ -33,7 +33,7 @@ macro_rules! shape_from {
             }
         }
 
-        impl From<$kind> for Region {
+        impl From<$kind> for QueryShape {
             #[inline]
             fn from(shape: $kind) -> Self {
                 Self::Shape(shape.into())
@@ -48,35 +48,35 @@ shape_from!(Circle, Rect, RotatedRect, Capsule);
 /// A negative radius counts as 0. A box with a negative size is empty.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Region {
+pub enum QueryShape {
     /// The inside and outline of a shape. A point is a circle of radius 0.
     Shape(Shape),
     /// A field of view.
     Cone(Cone),
 }
 
-impl From<Shape> for Region {
+impl From<Shape> for QueryShape {
     #[inline]
     fn from(shape: Shape) -> Self {
         Self::Shape(shape)
     }
 }
 
-impl From<Cone> for Region {
+impl From<Cone> for QueryShape {
     #[inline]
     fn from(cone: Cone) -> Self {
         Self::Cone(cone)
     }
 }
 
-impl From<Vec2> for Region {
+impl From<Vec2> for QueryShape {
     #[inline]
     fn from(point: Vec2) -> Self {
         Circle::new(point, 0.0).into()
     }
 }
 
-impl From<[f32; 2]> for Region {
+impl From<[f32; 2]> for QueryShape {
     #[inline]
     fn from(point: [f32; 2]) -> Self {
         Vec2::from(point).into()

@@ -6,7 +6,7 @@ use wide::f32x4;
 use super::item::{MODERATE, is_known, padded};
 use super::node::{Node, Quad, SLACK, TINY, blur, lanes};
 use crate::exact::{Area, Sector};
-use crate::shape::{Rect, Region, Shape};
+use crate::shape::{QueryShape, Rect, Shape};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sieve {
@@ -37,8 +37,8 @@ pub(super) struct Verdict {
 
 impl Sieve {
     #[inline(always)]
-    pub fn new(region: &Region) -> Self {
-        if let Region::Shape(Shape::Circle(circle)) = region
+    pub fn new(region: &QueryShape) -> Self {
+        if let QueryShape::Shape(Shape::Circle(circle)) = region
             && let (center, radius) = (circle.center(), circle.radius())
             && let Some(disc) = Disc::new(center, radius)
         {
@@ -50,13 +50,13 @@ impl Sieve {
         Self::around(region)
     }
 
-    fn around(region: &Region) -> Self {
+    fn around(region: &QueryShape) -> Self {
         let (bounds, detail) = match (Area::new(*region), region) {
-            (Some(Area::Sector(sector)), Region::Cone(cone)) => (
+            (Some(Area::Sector(sector)), QueryShape::Cone(cone)) => (
                 padded(sector.bounds()),
                 Detail::Cone(Wedge::new(&sector), Disc::new(cone.origin(), cone.radius())),
             ),
-            (Some(Area::Solid(solid)), Region::Shape(Shape::Rect(_))) => {
+            (Some(Area::Solid(solid)), QueryShape::Shape(Shape::Rect(_))) => {
                 (solid.bounds(), Detail::Filled)
             }
             (Some(Area::Solid(solid)), _) => (padded(solid.bounds()), Detail::Nothing),

@@ -2,14 +2,14 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use underfoot_spatial::{Circle, Collider, Cone, Filter, Region, SpatialIndex};
+use underfoot_spatial::{Circle, Collider, Cone, Filter, QueryShape, SpatialIndex};
 
 fn ray(collider: Collider<()>, origin: [f32; 2], direction: [f32; 2], range: f32) -> Option<f32> {
     let hit = SpatialIndex::from_iter([collider]).raycast(origin, direction, range, Filter::any());
     hit.map(|hit| hit.distance)
 }
 
-fn finds(region: impl Into<Region>, collider: Collider<()>) -> bool {
+fn finds(region: impl Into<QueryShape>, collider: Collider<()>) -> bool {
     SpatialIndex::from_iter([collider])
         .overlap(region, Filter::any())
         .count()

@@ -3,7 +3,7 @@
 use underfoot_fixtures::{Rng, hostile};
 use underfoot_spatial::glam::Vec2;
 use underfoot_spatial::{
-    Capsule, Circle, Collider, Cone, Filter, Rect, Region, RotatedRect, Shape, SpatialIndex,
+    Capsule, Circle, Collider, Cone, Filter, QueryShape, Rect, RotatedRect, Shape, SpatialIndex,
 };
 
 fn number(rng: &mut Rng) -> f32 {
@@ -44,7 +44,7 @@ fn nothing_panics_and_no_result_is_nan() {
         for _ in 0..60 {
             let cone = Cone::new(vector(rng), vector(rng), number(rng), number(rng));
             let (loose, point) = (shape(rng), vector(rng));
-            for region in [Region::from(cone), loose.into(), point.into()] {
+            for region in [QueryShape::from(cone), loose.into(), point.into()] {
                 index.overlap_all(region, any, &mut hits);
                 for (place, collider) in (0..).zip(index.colliders()) {
                     let times = hits.iter().filter(|hit| hit.index == place).count();

@@ -3,7 +3,7 @@
 use underfoot_fixtures::Rng;
 use underfoot_fixtures::spatial::{Layout, probes};
 use underfoot_spatial::glam::Vec2;
-use underfoot_spatial::{Circle, Collider, Cone, Filter, Rect, Region, SpatialIndex};
+use underfoot_spatial::{Circle, Collider, Cone, Filter, QueryShape, Rect, SpatialIndex};
 
 /// Layouts that strain the sort: each scale of `f32` at once, a line, piles, and nested rings.
 pub fn awkward(count: u32) -> [Vec<Collider<u32>>; 5] {
@@ -31,7 +31,7 @@ pub fn awkward(count: u32) -> [Vec<Collider<u32>>; 5] {
     ]
 }
 
-fn assert_matches_scan(index: &SpatialIndex<u32>, region: Region) {
+fn assert_matches_scan(index: &SpatialIndex<u32>, region: QueryShape) {
     let mut hits = Vec::new();
     index.overlap_all(region, Filter::any(), &mut hits);
     let scan = index

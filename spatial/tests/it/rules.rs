@@ -2,9 +2,13 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use underfoot_spatial::{Capsule, Circle, Collider, Cone, Filter, Rect, Region, SpatialIndex};
+use underfoot_spatial::{Capsule, Circle, Collider, Cone, Filter, QueryShape, Rect, SpatialIndex};
 
-fn found(index: &SpatialIndex<char>, region: impl Into<Region>, filter: Filter<char>) -> String {
+fn found(
+    index: &SpatialIndex<char>,
+    region: impl Into<QueryShape>,
+    filter: Filter<char>,
+) -> String {
     let mut hits = Vec::new();
     index.overlap_all(region, filter, &mut hits);
     hits.iter().map(|hit| hit.entity).collect()
@@ -111,7 +115,7 @@ fn boxes_may_be_endless_but_not_inside_out() {
 #[test]
 fn a_nan_a_zero_direction_or_a_negative_range_finds_nothing() {
     let (index, any, nan) = (compass(), Filter::any(), f32::NAN);
-    let regions: [Region; 7] = [
+    let regions: [QueryShape; 7] = [
         [nan, 0.0].into(),
         Circle::new([0.0, 0.0], nan).into(),
         Rect::new([-9.0, nan], [9.0, 9.0]).into(),

@@ -163,7 +163,7 @@ fn the_later_zone_wins_in_touched_and_untouched_ground() {
         .unwrap();
     let draw = |terrain: &underfoot_terrain::Terrain| {
         let letter = |column, row| {
-            b".-s=---W-"[usize::from(terrain.vertex([column, row]).unwrap().profile)] as char
+            b".-s=---W-"[usize::from(terrain.column([column, row]).unwrap().profile)] as char
         };
         (0..=100)
             .step_by(5)

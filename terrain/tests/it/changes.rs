@@ -164,7 +164,7 @@ fn a_new_layout_keeps_craters_within_the_new_limit() {
     );
     terrain.set_layout(layout.clone()).unwrap();
     assert!(terrain.layout() == &layout && terrain.height_at(-0.2, 0.0).unwrap() < -0.5);
-    assert_eq!(terrain.vertex([50_002, 50_000]).unwrap().height, -0.12);
+    assert_eq!(terrain.column([50_002, 50_000]).unwrap().height, -0.12);
     assert!(has_moved(&terrain, seen, [0.2, 0.0]) && area(&terrain, seen) < 30.0);
 
     terrain.set_layout(TerrainLayout::new("sand")).unwrap();

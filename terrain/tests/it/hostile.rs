@@ -100,7 +100,7 @@ fn query(terrain: &Terrain, rng: &mut Rng) {
     let index = UVec2::from([(); 2].map(|()| hostile::int(rng, 8) as u32));
     assert!(
         terrain
-            .vertex(index)
+            .column(index)
             .is_none_or(|column| column.height.is_finite())
     );
     if let Some(chunk) = terrain.chunk(index).filter(|chunk| chunk.size().x < 16) {

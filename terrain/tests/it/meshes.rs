@@ -132,7 +132,7 @@ fn a_hole_in_the_base_has_no_ground() {
     assert!(
         terrain.contains(1.05, 0.0)
             && terrain.height_at(1.05, 0.0).is_none()
-            && terrain.vertex([31, 0]).is_none()
+            && terrain.column([31, 0]).is_none()
     );
     assert!(
         terrain

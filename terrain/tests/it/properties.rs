@@ -142,7 +142,7 @@ fn check_changes(terrain: &Terrain, before: &Terrain, seen: Revision) {
         })
     };
     for (index, place, column) in vertices(terrain) {
-        let old = before.vertex(index).unwrap();
+        let old = before.column(index).unwrap();
         // A vertex shapes the four cells round it.
         let cells = [[-0.9, -0.9], [0.9, -0.9], [-0.9, 0.9], [0.9, 0.9]]
             .map(|it| place + Vec2::from(it) * terrain.cell_size());

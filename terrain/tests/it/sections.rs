@@ -8,7 +8,7 @@ use crate::support::*;
 /// Along z = 0, a letter for each material: capitals in the strata, and small where it is loose.
 fn section(terrain: &Terrain, top: f32, row_height: f32, rows: u32) -> String {
     let letter = |column: u32, y: f32| {
-        let it = terrain.vertex([column, terrain.size().y / 2]).unwrap();
+        let it = terrain.column([column, terrain.size().y / 2]).unwrap();
         let code = |id: &str| match id {
             "soil" => 'e',
             "stone" => 'r',

@@ -11,7 +11,7 @@ fn steepest(terrain: &Terrain) -> f32 {
     let slopes = vertices(terrain).flat_map(|(index, _, column)| {
         [[1, 0], [0, 1], [1, 1], [1, -1]].map(|step| {
             let other = terrain
-                .vertex(index.wrapping_add_signed(step.into()))
+                .column(index.wrapping_add_signed(step.into()))
                 .map_or(column.height, |it| it.height);
             libm::atan2f(
                 (other - column.height).abs(),
@@ -55,7 +55,7 @@ fn a_heap_spreads_equally_in_four_directions() {
         let reaches = [[1, 0], [-1, 0], [0, 1], [0, -1]].map(|[x, z]| {
             let is_heaped = |steps: &i32| {
                 terrain
-                    .vertex(UVec2::splat(40).wrapping_add_signed([x * steps, z * steps].into()))
+                    .column(UVec2::splat(40).wrapping_add_signed([x * steps, z * steps].into()))
                     .unwrap()
                     .loose
                     > 0.0

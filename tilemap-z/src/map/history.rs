@@ -13,9 +13,9 @@ const REMEMBERED: usize = 1024;
 /// It is a 64-bit hash of the map's first contents and of every edit since. So maps with different
 /// contents have different revisions, even two clones that have each been edited once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TileRevision(u64);
+pub struct Revision(u64);
 
-impl TileRevision {
+impl Revision {
     /// The revision as a number, which is good only for telling it from another.
     #[inline]
     pub const fn to_bits(self) -> u64 {
@@ -28,7 +28,7 @@ impl TileRevision {
 /// On stretched land, a new height also reshapes the column and the row just before `min`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub struct TileChange {
+pub struct Change {
     /// The cell with the least x and y.
     pub min: IVec2,
     /// The cell with the greatest x and y, inclusive.
@@ -47,21 +47,21 @@ pub(super) enum Edit {
 
 #[derive(Clone)]
 pub(super) struct History {
-    now: TileRevision,
+    now: Revision,
     /// The latest edits, oldest first, each with the revision that it was made on.
-    edits: VecDeque<(TileRevision, TileChange)>,
+    edits: VecDeque<(Revision, Change)>,
 }
 
 impl History {
     pub fn new(fingerprint: u64) -> Self {
         Self {
-            now: TileRevision(fingerprint),
+            now: Revision(fingerprint),
             edits: VecDeque::new(),
         }
     }
 
     #[inline]
-    pub fn now(&self) -> TileRevision {
+    pub fn now(&self) -> Revision {
         self.now
     }
 
@@ -70,17 +70,13 @@ impl History {
         if self.edits.len() == REMEMBERED {
             self.edits.pop_front();
         }
-        self.edits.push_back((self.now, TileChange { min, max }));
+        self.edits.push_back((self.now, Change { min, max }));
         let head = [edit as i32, min.x, min.y, max.x, max.y].map(i32::to_le_bytes);
         self.now.0 = xxh3_64_with_seed(detail, xxh3_64_with_seed(head.as_flattened(), self.now.0));
     }
 
     /// The changes after `revision`, or `everything` if it is not remembered.
-    pub fn since(
-        &self,
-        revision: TileRevision,
-        everything: TileChange,
-    ) -> impl Iterator<Item = TileChange> {
+    pub fn since(&self, revision: Revision, everything: Change) -> impl Iterator<Item = Change> {
         let first = if revision == self.now {
             Some(self.edits.len())
         } else {

@@ -4,5 +4,5 @@ mod edit;
 mod history;
 mod tile_map;
 
-pub use history::{TileChange, TileRevision};
+pub use history::{Change, Revision};
 pub use tile_map::TileMap;

@@ -4,7 +4,7 @@ use core::fmt;
 
 use glam::{IVec2, UVec2};
 
-use super::history::{History, TileChange, TileRevision};
+use super::history::{Change, History, Revision};
 use crate::cell::{Land, LandCorners, LandShape, Static, TerrainZ};
 use crate::error::TileMapError;
 use crate::store::{Cells, Layout};
@@ -135,15 +135,15 @@ impl TileMap {
 
     /// The present moment in the map's history. Every edit that changes something moves it on.
     #[inline]
-    pub fn revision(&self) -> TileRevision {
+    pub fn revision(&self) -> Revision {
         self.history.now()
     }
 
     /// The rectangles edited after `revision`, oldest first. They may overlap.
     ///
     /// For a revision more than 1,024 edits old, or from another history, it is the whole map.
-    pub fn changes_since(&self, revision: TileRevision) -> impl Iterator<Item = TileChange> {
-        let everything = TileChange {
+    pub fn changes_since(&self, revision: Revision) -> impl Iterator<Item = Change> {
+        let everything = Change {
             min: IVec2::ZERO,
             max: self.cells.layout().last_cell(),
         };

@@ -21,7 +21,7 @@ pub fn add(scene: &mut Scene, terrain: &Terrain, stride: u32) {
     let places = || (0..size.element_product()).map(|i| IVec2::new(i % size.x, i / size.x));
     let index = |at: IVec2| (at.y * size.x + at.x) as usize;
     let columns: Vec<Option<TerrainColumn>> = places()
-        .map(|at| terrain.vertex(at.as_uvec2() * stride))
+        .map(|at| terrain.column(at.as_uvec2() * stride))
         .collect();
     let column = |at: IVec2| {
         at.as_uvec2()

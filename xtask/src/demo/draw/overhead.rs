@@ -17,7 +17,7 @@ pub fn trails(battle: &Battle) -> Result<Canvas> {
     let field = HeightField::from_fn_with_holes(
         terrain.size() + 1,
         [terrain.cell_size(); 2],
-        |column, row| terrain.vertex([column, row]).map(|vertex| vertex.height),
+        |column, row| terrain.column([column, row]).map(|vertex| vertex.height),
     )?;
     let relief = Relief::new(&field, 1000);
     let (mut canvas, scale) = (relief.canvas.clone(), relief.scale());

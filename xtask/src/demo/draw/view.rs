@@ -136,7 +136,7 @@ fn subjects(world: &World) -> Vec<Vec3> {
         let vertex = UVec2::new(i % size.x, i / size.x) * 8;
         let (at, column) = (
             vertex.as_vec2() * terrain.cell_size(),
-            terrain.vertex(vertex)?,
+            terrain.column(vertex)?,
         );
         let is_near = world.works.as_ref().is_none_or(|works| {
             (works.site.to_plan(at) * works.site.scale / MOST_SHOWN).length() < 1.0
