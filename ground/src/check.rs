@@ -23,7 +23,7 @@ pub(crate) fn value(
     if valid {
         Ok(())
     } else {
-        Err(GroundError::Value {
+        Err(GroundError::OutOfRange {
             field,
             value,
             expected,

@@ -9,7 +9,7 @@ pub enum GroundError {
     /// A number is outside its range.
     #[error("{field} is {value:?}, but must be {expected}")]
     #[non_exhaustive]
-    Value {
+    OutOfRange {
         /// What the number stands for.
         field: &'static str,
         /// The number.
@@ -81,11 +81,11 @@ pub enum GroundError {
         reason: &'static str,
     },
     /// Stored data comes from a later release.
-    #[error("the height field has format version {found}, which this release cannot read")]
+    #[error("the height field has format version {version}, which this release cannot read")]
     #[non_exhaustive]
-    Version {
+    UnknownVersion {
         /// The data's version.
-        found: u16,
+        version: u16,
     },
 }
 
@@ -93,7 +93,7 @@ impl GroundError {
     /// Says which item of a list a bad value belongs to.
     pub(crate) fn in_item(self, list: &'static str, index: usize) -> Self {
         match self {
-            Self::Value {
+            Self::OutOfRange {
                 field,
                 value,
                 expected,

@@ -11,7 +11,7 @@ pub enum NavError {
     /// A number is outside its range.
     #[error("{field} is {value}, but must be {expected}")]
     #[non_exhaustive]
-    Value {
+    OutOfRange {
         /// The setting or argument.
         field: &'static str,
         /// What it was.
@@ -121,31 +121,31 @@ pub enum NavError {
         expected: &'static str,
     },
     /// A text file cannot be read.
-    #[error("{file} line {line}: {cause}")]
+    #[error("{file} line {line}: {reason}")]
     #[non_exhaustive]
-    Text {
+    Line {
         /// The kind of file, by its usual ending.
         file: &'static str,
         /// The line, counted from 1.
         line: usize,
         /// What is wrong there.
-        cause: String,
+        reason: String,
     },
     /// Saved data is damaged, or of another kind.
-    #[error("cannot load the save: {cause}")]
+    #[error("cannot load the save: {reason}")]
     #[non_exhaustive]
-    Save {
+    Damaged {
         /// What is wrong with it.
-        cause: &'static str,
+        reason: &'static str,
     },
     /// Saved data comes from a later release.
     #[error(
-        "cannot load the save: its format version is {found}, and this release reads version 1"
+        "cannot load the save: its format version is {version}, and this release reads version 1"
     )]
     #[non_exhaustive]
-    SaveVersion {
+    UnknownVersion {
         /// The version in the data.
-        found: u16,
+        version: u16,
     },
 }
 
@@ -168,7 +168,7 @@ impl Limits {
         if self.hold(value) {
             Ok(())
         } else {
-            Err(NavError::Value {
+            Err(NavError::OutOfRange {
                 field,
                 value,
                 expected: self.2,

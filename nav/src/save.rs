@@ -21,11 +21,11 @@ pub(crate) trait Stored: Sized {
     fn from_wire(wire: Self::Wire) -> Result<Self, NavError>;
 }
 
-pub(crate) fn ensure(holds: bool, cause: &'static str) -> Result<(), NavError> {
+pub(crate) fn ensure(holds: bool, reason: &'static str) -> Result<(), NavError> {
     if holds {
         Ok(())
     } else {
-        Err(NavError::Save { cause })
+        Err(NavError::Damaged { reason })
     }
 }
 
@@ -45,8 +45,8 @@ pub(crate) fn from_bytes<T: Stored>(magic: &[u8; 4], bytes: &[u8]) -> Result<T, 
     let Some((checked @ [_, _, _, _, low, high, payload @ ..], checksum)) =
         bytes.split_last_chunk()
     else {
-        return Err(NavError::Save {
-            cause: "it is cut short",
+        return Err(NavError::Damaged {
+            reason: "it is cut short",
         });
     };
     ensure(
@@ -56,11 +56,11 @@ pub(crate) fn from_bytes<T: Stored>(magic: &[u8; 4], bytes: &[u8]) -> Result<T, 
     match u16::from_le_bytes([*low, *high]) {
         VERSION => match postcard::take_from_bytes(payload) {
             Ok((wire, [])) => T::from_wire(wire),
-            _ => Err(NavError::Save {
-                cause: "its contents are malformed",
+            _ => Err(NavError::Damaged {
+                reason: "its contents are malformed",
             }),
         },
-        found => Err(NavError::SaveVersion { found }),
+        version => Err(NavError::UnknownVersion { version }),
     }
 }
 

@@ -90,9 +90,9 @@ impl HeightField {
         if crc32fast::hash(&bytes[..bytes.len() - 4]) != u32::from_le_bytes(checksum) {
             return Err(damaged("its checksum does not match"));
         }
-        let found = u16::from_le_bytes(version);
-        if found != VERSION {
-            return Err(GroundError::Version { found });
+        let version = u16::from_le_bytes(version);
+        if version != VERSION {
+            return Err(GroundError::UnknownVersion { version });
         }
         match postcard::take_from_bytes::<Wire>(payload) {
             Ok((wire, [])) => wire.into_field(),

@@ -63,21 +63,21 @@ impl<'a> Text<'a> {
     }
 
     /// An error at the last line, for something that is missing.
-    pub fn error_at_end(&self, cause: String) -> NavError {
-        NavError::Text {
+    pub fn error_at_end(&self, reason: String) -> NavError {
+        NavError::Line {
             file: self.file,
             line: self.lines().last().map_or(1, |line| line.number),
-            cause,
+            reason,
         }
     }
 }
 
 impl<'a> Line<'a> {
-    pub fn error(&self, cause: String) -> NavError {
-        NavError::Text {
+    pub fn error(&self, reason: String) -> NavError {
+        NavError::Line {
             file: self.file,
             line: self.number,
-            cause,
+            reason,
         }
     }
 

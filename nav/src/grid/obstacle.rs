@@ -83,7 +83,7 @@ impl Obstacle {
         if self.axis.is_normalized() {
             return Ok(());
         }
-        Err(NavError::Value {
+        Err(NavError::OutOfRange {
             field: "the obstacle's angle",
             value: f32::NAN,
             expected: "finite",

@@ -44,7 +44,7 @@ impl Layout {
         if origin.xz().abs().max_element() > cell_size * 1e6 {
             let expected =
                 "at least a millionth of the origin's distance, or cells cannot be told apart";
-            return Err(NavError::Value {
+            return Err(NavError::OutOfRange {
                 field: "the cell size",
                 value: cell_size,
                 expected,

@@ -261,7 +261,7 @@ fn readers_take_damaged_files_in_little_memory() {
                 ];
                 assert!(errors.iter().flatten().all(|error| matches!(
                     error,
-                    NavError::Text { .. }
+                    NavError::Line { .. }
                 )
                     && !error.to_string().contains('\n')));
             };

@@ -203,7 +203,7 @@ fn payload(bytes: &[u8]) -> Result<&[u8], MapFileError> {
     let (version, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
     let version = u16::from_le_bytes(*version);
     if version != VERSION {
-        return Err(MapFileError::Version { version });
+        return Err(MapFileError::UnknownVersion { version });
     }
     let (payload, checksum) = rest.split_last_chunk().ok_or_else(cut_short)?;
     if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {

@@ -65,7 +65,7 @@ pub enum MapFileError {
     /// The binary format's version is one that this release does not know.
     #[error("the map has format version {version}, which this release cannot read")]
     #[non_exhaustive]
-    Version {
+    UnknownVersion {
         /// The version in the file.
         version: u16,
     },

@@ -34,14 +34,14 @@ pub fn graph(path: &Path) -> Result<Dimacs> {
         return Dimacs::read(arcs).map_err(|error| in_file(path, &error));
     };
     Dimacs::read_with_coordinates(arcs, read(sibling)?).map_err(|error| match error {
-        NavError::Text { file: ".co", .. } => in_file(sibling, &error),
+        NavError::Line { file: ".co", .. } => in_file(sibling, &error),
         _ => in_file(path, &error),
     })
 }
 
 fn in_file(path: &Path, error: &NavError) -> anyhow::Error {
     match error {
-        NavError::Text { line, cause, .. } => anyhow!("{}: line {line}: {cause}", path.display()),
+        NavError::Line { line, reason, .. } => anyhow!("{}: line {line}: {reason}", path.display()),
         other => anyhow!("{}: {other}", path.display()),
     }
 }
