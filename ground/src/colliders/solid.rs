@@ -78,8 +78,8 @@ pub enum SolidShape {
     RotatedCuboid {
         /// Its centre.
         center: Vec3,
-        /// Half its size along each of its own axes.
-        half_extents: Vec3,
+        /// Its full size along each of its own axes.
+        size: Vec3,
         /// A unit quaternion as `[x, y, z, w]`.
         rotation: [f32; 4],
     },
@@ -106,16 +106,18 @@ impl Solid {
         })
     }
 
-    /// A box turned about its centre by a quaternion `[x, y, z, w]`, which is normalised here.
+    /// A box of this full `size`, turned about its centre by a quaternion `[x, y, z, w]`, which is
+    /// normalised here.
     ///
     /// # Errors
-    /// If a coordinate is out of range, a half extent is below 10⁻⁶, or the quaternion is zero.
+    /// If a coordinate is out of range, a side is below 10⁻⁶, or the quaternion is zero.
     pub fn rotated_cuboid(
         center: impl Into<Vec3>,
-        half_extents: impl Into<Vec3>,
+        size: impl Into<Vec3>,
         rotation: impl Into<[f32; 4]>,
     ) -> Result<Self, GroundError> {
-        let (center, half_extents) = (center.into(), half_extents.into());
+        let (center, size) = (center.into(), size.into());
+        let half_extents = size / 2.0;
         let turned = Turned {
             center,
             half_extents,
@@ -123,7 +125,7 @@ impl Solid {
         };
         let turn = turned.turn();
         check::coordinates("center", center.as_ref())?;
-        check::lengths("half_extents", half_extents.as_ref())?;
+        check::lengths("size", size.as_ref())?;
         check::lengths("the length of rotation", &[turn.length() as f32])?;
         let (turn, middle) = (turn.normalize(), center.as_dvec3());
         let reach: DVec3 = (turned.faces().iter().zip(half_extents.to_array()))
@@ -137,7 +139,7 @@ impl Solid {
         let rotation = turn.to_array().map(|part| part as f32);
         let shape = SolidShape::RotatedCuboid {
             center,
-            half_extents,
+            size,
             rotation,
         };
         Ok(Self {

@@ -160,7 +160,7 @@ fn a_wedge_and_a_turned_box_have_sloped_tops() {
     // A turn about Z whose sine is 0.6 and cosine 0.8.
     let set =
         set_of([
-            Solid::rotated_cuboid([0.0, 5.0, 0.0], [9.0, 0.8, 2.0], [0.0, 0.0, 1.0, 3.0]).unwrap(),
+            Solid::rotated_cuboid([0.0, 5.0, 0.0], [18.0, 1.6, 4.0], [0.0, 0.0, 1.0, 3.0]).unwrap(),
         ]);
     let hit = view(&set).highest(4.0, 0.0).unwrap();
     near(hit.y, 9.0, 1e-5);
