@@ -85,6 +85,7 @@ macro_rules! stored {
 
         impl $type {
             /// Its state as compact bytes, which are the same on every platform.
+            #[must_use]
             pub fn save(&self) -> alloc::vec::Vec<u8> {
                 $crate::save::to_bytes($magic, self)
             }

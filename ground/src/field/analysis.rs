@@ -25,6 +25,7 @@ impl HeightField {
     }
 
     /// The [`slope`](Self::slope) of every sample, row by row, with 0 for a hole.
+    #[must_use]
     pub fn slope_map(&self) -> Vec<f32> {
         self.grid
             .layout
@@ -50,6 +51,7 @@ impl HeightField {
     }
 
     /// The [`curvature`](Self::curvature) of every sample, row by row, with 0 for a hole.
+    #[must_use]
     pub fn curvature_map(&self) -> Vec<f32> {
         self.grid
             .layout
@@ -62,6 +64,7 @@ impl HeightField {
     ///
     /// Each drains to the steepest lower one of its eight neighbours, the first in row order on a
     /// tie. Pits and flats drain nowhere.
+    #[must_use]
     pub fn flow_accumulation(&self) -> Vec<u32> {
         const DONE: u8 = u8::MAX;
         let outlets: Vec<Option<u32>> = self

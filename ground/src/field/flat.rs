@@ -11,6 +11,7 @@ use crate::error::GroundError;
 
 impl HeightField {
     /// `[rows, columns, spacing_x, spacing_z, heights...]`, with NaN for a hole and no origin.
+    #[must_use]
     pub fn to_flat(&self) -> Vec<f64> {
         let (size, spacing) = (self.size().as_dvec2(), self.spacing().as_dvec2());
         let heights = self.heights().map(|y| y.map_or(f64::NAN, f64::from));

@@ -8,6 +8,7 @@ use crate::mesh::{GroundMesh, GroundVertex};
 
 impl HeightField {
     /// The whole surface. See [`mesh_region`](Self::mesh_region).
+    #[must_use]
     pub fn mesh(&self) -> GroundMesh {
         self.mesh_region(UVec2::ZERO, UVec2::MAX)
     }
@@ -16,6 +17,7 @@ impl HeightField {
     ///
     /// There is one vertex for each sample, row by row; a hole's lies at y = 0 and no triangle uses
     /// it. Normals and `uv` come from the whole field, so neighbouring pieces join without a seam.
+    #[must_use]
     pub fn mesh_region(&self, min: impl Into<UVec2>, max: impl Into<UVec2>) -> GroundMesh {
         let layout = &self.grid.layout;
         let (min, max) = (min.into(), max.into().min(layout.last()));

@@ -48,6 +48,7 @@ impl HeightField {
 
     /// Levels of detail: the field itself, then each one [downsampled](Self::downsample) by 2, for
     /// as long as that makes it smaller.
+    #[must_use]
     pub fn pyramid(&self) -> Vec<Self> {
         core::iter::successors(Some(self.clone()), |field| {
             field

@@ -67,6 +67,7 @@ impl HeightField {
     }
 
     /// The [`normal`](Self::normal) of every sample, row by row, with +Y for a hole.
+    #[must_use]
     pub fn normals(&self) -> Vec<Vec3> {
         self.grid
             .layout

@@ -67,6 +67,7 @@ impl Wire {
 
 impl HeightField {
     /// The field as bytes that every later release will load, on any machine.
+    #[must_use]
     pub fn save(&self) -> Vec<u8> {
         let header = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
         let mut bytes = postcard::to_extend(&Wire::new(self), header)

@@ -11,6 +11,7 @@ const LANES: u32 = 4;
 
 impl RibbonSurface {
     /// The road with its kerbs and margins, cut exactly at the gaps.
+    #[must_use]
     pub fn mesh(&self) -> GroundMesh {
         let mut mesh = GroundMesh::default();
         let length = self.stations[self.stations.len() - 1].distance;

@@ -3,6 +3,7 @@
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::cmp::Ordering;
 
 use glam::{IVec2, Vec2};
 
@@ -20,10 +21,38 @@ pub(super) const NONE: u8 = u8::MAX;
 /// A floor of a [`FloorGrid`](crate::FloorGrid): a cell, and a place in that cell's column.
 ///
 /// It names the same floor after a re-bake, unless that column gained or lost a floor.
+/// Nodes are ordered by row, then column, then layer, so they can key a `BTreeMap`.
+///
+/// ```
+/// # use underfoot_nav::{Floor, FloorGrid, FloorSource};
+/// # struct Storeys;
+/// # impl FloorSource for Storeys {
+/// #     fn floors(&self, _: f32, _: f32, visit: impl FnMut(Floor)) {
+/// #         [4.0, 0.0].map(Floor::new).into_iter().for_each(visit);
+/// #     }
+/// # }
+/// let grid = FloorGrid::builder([0.0, 0.0], [4.0, 4.0]).bake(&Storeys)?;
+/// let [first, second] = [[5, 2], [2, 5]].map(|cell| grid.nodes_at(cell));
+/// assert!(first.max().unwrap() < second.min().unwrap());
+/// # Ok::<(), underfoot_nav::NavError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FloorNode {
     pub(super) cell: IVec2,
     pub(super) layer: u8,
+}
+
+impl Ord for FloorNode {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let key = |node: &Self| (node.cell.y, node.cell.x, node.layer);
+        key(self).cmp(&key(other))
+    }
+}
+
+impl PartialOrd for FloorNode {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl FloorNode {

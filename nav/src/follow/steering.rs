@@ -33,6 +33,7 @@ pub enum SteerStatus {
     /// It should move towards the target.
     Following,
     /// It is at a teleport's entrance. Put it at the exit, now or later, and steering goes on.
+    #[non_exhaustive]
     Teleport {
         /// Where the teleport leads.
         exit: Vec3,

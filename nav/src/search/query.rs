@@ -38,6 +38,7 @@ pub enum RouteOutcome {
     /// goal radius is negative or NaN.
     InvalidEndpoint,
     /// The route has more nodes than [`Route::with_limit`](crate::Route::with_limit) allows.
+    #[non_exhaustive]
     TooLong {
         /// How many nodes it has.
         needed: usize,

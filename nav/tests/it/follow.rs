@@ -27,7 +27,7 @@ fn walk(path: &mut NavPath, start: Vec3, speed: f32) -> Vec<Vec3> {
         let steer = path.steer(agent);
         trail.push(match steer.status {
             SteerStatus::Arrived => return trail,
-            SteerStatus::Teleport { exit } => exit,
+            SteerStatus::Teleport { exit, .. } => exit,
             _ => agent + (steer.target - agent).clamp_length_max(speed),
         });
     }
@@ -225,7 +225,7 @@ fn every_teleport_is_announced_once_and_costs_no_distance() {
         let arrived = (0..50_000).any(|_| {
             let steer = path.steer(agent);
             agent += (steer.target - agent).clamp_length_max(0.4);
-            if let SteerStatus::Teleport { exit } = steer.status {
+            if let SteerStatus::Teleport { exit, .. } = steer.status {
                 agent = exit;
                 exits.push(exit);
             }

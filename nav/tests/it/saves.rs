@@ -272,13 +272,11 @@ fn stored_saves_of_format_1_load_whole() {
         serde_json::from_slice::<Route<NodeId>>(&stored("route-1.json")).unwrap(),
         route()
     );
-    assert_eq!(
-        format_1("path", NavPath::from_bytes)
-            .steer([2.75, 1.0, 0.0])
-            .status,
-        SteerStatus::Teleport {
-            exit: Vec3::new(40.0, 1.0, 0.0)
-        }
+    let status = format_1("path", NavPath::from_bytes)
+        .steer([2.75, 1.0, 0.0])
+        .status;
+    assert!(
+        matches!(status, SteerStatus::Teleport { exit, .. } if exit == Vec3::new(40.0, 1.0, 0.0))
     );
 
     let (landmarks, mut search) = (

@@ -338,9 +338,8 @@ fn a_limited_route_is_whole_or_says_what_it_needs() {
                 (search.find(space, query, &mut exact), exact.nodes()),
                 (outcome, free.nodes())
             );
-            assert_eq!(
-                search.find(space, query, &mut short),
-                RouteOutcome::TooLong { needed }
+            assert!(
+                matches!(search.find(space, query, &mut short), RouteOutcome::TooLong { needed: told, .. } if told == needed)
             );
             assert!(short.is_empty() && short.points().is_empty() && short.teleports().is_empty());
         }

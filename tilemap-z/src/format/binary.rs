@@ -77,6 +77,7 @@ struct WireStatic {
 /// # Bytes
 impl TileMap {
     /// The map in the binary format. Equal maps give equal bytes, on every platform.
+    #[must_use]
     pub fn save(&self) -> Vec<u8> {
         let (cells, layout) = (self.cells(), self.cells().layout());
         let mut bytes = [MAGIC.as_slice(), &VERSION.to_le_bytes()].concat();

@@ -39,6 +39,7 @@ impl TileMap {
 
     /// The sidecar of this map: ASCII, LF and single spaces, sorted by y and then x. It is empty
     /// for a flat map.
+    #[must_use]
     pub fn write_elevation(&self) -> String {
         let mut text = String::new();
         for (cell, z) in self.raised_cells() {
