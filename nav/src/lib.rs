@@ -62,6 +62,7 @@ extern crate alloc;
 #[cfg(feature = "parallel")]
 extern crate std;
 
+mod check;
 mod cost;
 mod engine;
 mod error;

@@ -1,7 +1,8 @@
 //! Limits on the work of a frame and on the memory of small things.
 
 use crate::accessors::accessors;
-use crate::error::{TerrainError, check_count};
+use crate::check::check_count;
+use crate::error::TerrainError;
 
 /// How much a terrain keeps and how much it does in a step.
 ///

@@ -2,7 +2,8 @@
 
 use glam::{DVec2, IVec2, Vec2};
 
-use crate::error::{TerrainError, check, check_count};
+use crate::check::{check, check_count};
+use crate::error::TerrainError;
 use crate::math::{MICRONS, floor, floor2, to_microns};
 
 /// No coordinate or base height is further from zero than this, in metres.

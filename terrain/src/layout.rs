@@ -6,7 +6,8 @@ use alloc::vec::Vec;
 use glam::{IVec2, Vec2};
 
 use crate::catalogue::{Catalogue, ProfileIndex};
-use crate::error::{NOT_NEGATIVE, TerrainError, check, check_count, check_place};
+use crate::check::{NOT_NEGATIVE, check, check_count, check_place};
+use crate::error::TerrainError;
 use crate::grid::{Area, Grid};
 use crate::hash::Hasher;
 

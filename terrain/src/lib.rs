@@ -58,6 +58,7 @@ mod base;
 mod budgets;
 mod builder;
 mod catalogue;
+mod check;
 mod chunk;
 mod error;
 mod grid;

@@ -9,7 +9,7 @@ use super::store::FloorNode;
 use super::survey::Surveyor;
 use super::{clearance, linking};
 use crate::NavError;
-use crate::error::{Limits, at_most};
+use crate::check::{Limits, at_most};
 use crate::lattice::rect::Rect;
 use crate::store::regions::Labelled;
 use crate::store::scratch::Scratch;

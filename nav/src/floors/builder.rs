@@ -6,8 +6,7 @@ use super::floor_grid::FloorGrid;
 use super::source::FloorSource;
 use super::walker::Walker;
 use crate::NavError;
-use crate::error::{COORDINATE, Limits};
-use crate::lattice::layout::CELL_SIZE;
+use crate::check::{CELL_SIZE, COORDINATE, Limits};
 
 /// Where, how finely and for whom to bake a [`FloorGrid`].
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,7 +8,7 @@ use super::source::{Floor, FloorSource};
 use super::store::Stance;
 use super::walker::Walker;
 use crate::NavError;
-use crate::error::{COORDINATE, Limits};
+use crate::check::{COORDINATE, Limits};
 
 /// Heights that differ by less than this, in metres, are taken as equal.
 pub(super) const SLACK: f32 = 1e-3;

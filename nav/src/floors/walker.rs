@@ -1,7 +1,7 @@
 //! The body that a floor grid is baked for.
 
 use crate::NavError;
-use crate::error::{DISTANCE, Limits};
+use crate::check::{DISTANCE, Limits};
 
 /// The size and abilities of whoever walks a [`FloorGrid`](crate::FloorGrid). It is checked by the bake.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -9,7 +9,7 @@ use super::store::{FloorNode, NONE, Reach, Spot, Stance};
 use super::survey::FLOOR_COST;
 use super::walker::Walker;
 use crate::NavError;
-use crate::error::COORDINATE;
+use crate::check::COORDINATE;
 use crate::lattice::rect::Rect;
 use crate::save::{Stored, ensure, stored};
 
@@ -196,9 +196,7 @@ impl Stored for Walker {
             .with_max_step(wire.max_step)
             .with_max_drop(wire.max_drop)
             .with_max_slope(wire.max_slope);
-        walker
-            .check(crate::lattice::layout::CELL_SIZE.1)
-            .map(|()| walker)
+        walker.check(crate::check::CELL_SIZE.1).map(|()| walker)
     }
 }
 

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::polyline::{Cursor, Polyline, TIE};
 use super::steering::{Steer, SteerStatus, Steering};
-use crate::error::COORDINATE;
+use crate::check::COORDINATE;
 use crate::{NavError, Route};
 
 /// The corner-cut limit off a grid, in metres.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::NavError;
-use crate::error::{DISTANCE, Limits};
+use crate::check::{DISTANCE, Limits};
 
 /// The settings of a [`NavPath`](crate::NavPath), which checks them.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,7 +8,7 @@ use super::nav_path::{NavPath, check};
 use super::polyline::Cursor;
 use super::steering::Steering;
 use crate::NavError;
-use crate::lattice::layout::CELL_SIZE;
+use crate::check::CELL_SIZE;
 use crate::save::{Stored, ensure, stored};
 
 stored!(NavPath, b"UFNP");

@@ -8,7 +8,7 @@ use super::ids::{EdgeId, NodeId};
 use super::links::{Edge, EdgeState};
 use super::nav_graph::NavGraph;
 use super::topology::Topology;
-use crate::error::{COORDINATE, at_most};
+use crate::check::{COORDINATE, at_most};
 use crate::store::paged::Paged;
 use crate::{NavError, Tags};
 

@@ -5,7 +5,7 @@ use alloc::sync::Arc;
 use super::ids::{EdgeId, NodeId};
 use super::links::EdgeState;
 use super::nav_graph::{NavGraph, State, link_term};
-use crate::error::COST_FACTOR;
+use crate::check::COST_FACTOR;
 use crate::store::ledger::FAN_OUT;
 use crate::store::regions::{Labelled, UNLABELLED};
 use crate::{NavError, Tags};

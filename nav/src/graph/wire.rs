@@ -8,7 +8,7 @@ use super::builder::NavGraphBuilder;
 use super::links::{Edge, EdgeState};
 use super::nav_graph::NavGraph;
 use crate::NavError;
-use crate::error::COST_FACTOR;
+use crate::check::COST_FACTOR;
 use crate::save::{Stored, ensure, stored};
 use crate::store::paged::Paged;
 

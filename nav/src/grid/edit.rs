@@ -8,7 +8,7 @@ use super::cells::Cells;
 use super::nav_grid::{NavGrid, shape};
 use super::obstacle::{Obstacle, ObstacleId, Obstacles};
 use super::rules::DiagonalRule;
-use crate::error::COST_FACTOR;
+use crate::check::COST_FACTOR;
 use crate::lattice::layout::Layout;
 use crate::store::regions::{Labelled, UNLABELLED};
 use crate::{NavError, Tags};

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
 use crate::NavError;
-use crate::error::{COORDINATE, DISTANCE};
+use crate::check::{COORDINATE, DISTANCE};
 use crate::lattice::layout::Layout;
 
 /// An overlap of less than this many cells is rounding, and counts as touching.

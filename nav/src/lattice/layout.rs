@@ -6,13 +6,12 @@ use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::direction::{OFFSETS, is_diagonal};
 use super::rect::Rect;
-use crate::error::{COORDINATE, Limits};
+use crate::check::{CELL_SIZE, COORDINATE};
 use crate::store::mix::{bits, mix_all};
 use crate::{Cost, NavError};
 
 const MAX_SIDE: u32 = 1 << 15;
 const MAX_CELLS: u64 = 1 << 26;
-pub(crate) const CELL_SIZE: Limits = Limits(1e-3, 1e5, "0.001 to 100000");
 /// A key times the width is below 2⁴¹, so a reciprocal of this many bits divides exactly.
 const RECIPROCAL_BITS: u32 = 44;
 

@@ -6,8 +6,8 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::found::{Route, Teleport};
+use crate::check::CELL_SIZE;
 use crate::engine::plan::Traveller;
-use crate::lattice::layout::CELL_SIZE;
 use crate::save::ensure;
 use crate::{Cost, NavError};
 

@@ -4,7 +4,8 @@ use glam::{Vec2, Vec3};
 
 use crate::accessors::accessors;
 use crate::catalogue::{BlowKind, MaterialIndex};
-use crate::error::{FINITE, NOT_NEGATIVE, TerrainError, check, check_place};
+use crate::check::{FINITE, NOT_NEGATIVE, check, check_place};
+use crate::error::TerrainError;
 use crate::state::ledger::Volumes;
 
 /// Energy put into the ground at one place.

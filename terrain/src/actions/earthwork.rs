@@ -7,7 +7,8 @@ use glam::Vec2;
 
 use super::portions::{Disc, paraboloid};
 use crate::accessors::accessors;
-use crate::error::{TerrainError, check, check_place};
+use crate::check::{check, check_place};
+use crate::error::TerrainError;
 use crate::math::{least, most};
 use crate::state::ledger::{Tally, Volumes, credit};
 use crate::terrain::Terrain;

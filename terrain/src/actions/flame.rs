@@ -6,7 +6,8 @@ use glam::{IVec2, Vec2};
 
 use super::portions::Disc;
 use crate::accessors::accessors;
-use crate::error::{NOT_NEGATIVE, TerrainError, check, check_place};
+use crate::check::{NOT_NEGATIVE, check, check_place};
+use crate::error::TerrainError;
 use crate::grid::Area;
 use crate::ground::Node;
 use crate::math::{least, most, to_microns};

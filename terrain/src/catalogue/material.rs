@@ -3,7 +3,8 @@
 use alloc::string::String;
 
 use crate::accessors::accessors;
-use crate::error::{NOT_NEGATIVE, TerrainError, check};
+use crate::check::{NOT_NEGATIVE, check};
+use crate::error::TerrainError;
 use crate::hash::Hasher;
 
 /// How a blow meets the ground.

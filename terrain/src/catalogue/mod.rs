@@ -10,7 +10,8 @@ use alloc::vec::Vec;
 pub use material::{BlowKind, Debris, Resistance, SurfacePattern, TerrainMaterial};
 pub use profile::{Profile, Reinforcement, Stratum};
 
-use crate::error::{TerrainError, check_count};
+use crate::check::check_count;
+use crate::error::TerrainError;
 use crate::hash::Hasher;
 
 /// Where a material is in its [`Catalogue`]. Overriding a material keeps its index.

@@ -4,7 +4,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::accessors::accessors;
-use crate::error::{TerrainError, check, check_count};
+use crate::check::{check, check_count};
+use crate::error::TerrainError;
 use crate::hash::Hasher;
 
 /// Steel bars inside a stratum.

@@ -4,7 +4,8 @@ mod burning;
 mod flight;
 mod sliding;
 
-use crate::error::{NOT_NEGATIVE, TerrainError, check};
+use crate::check::{NOT_NEGATIVE, check};
+use crate::error::TerrainError;
 use crate::math::least;
 use crate::state::STEP_RATE;
 use crate::terrain::Terrain;
