@@ -1,6 +1,7 @@
 //! What can be wrong with a setting or an edit.
 
 use alloc::boxed::Box;
+use alloc::format;
 use alloc::string::String;
 
 /// Why a terrain, a catalogue entry or an edit was refused. Nothing has changed.
@@ -8,7 +9,7 @@ use alloc::string::String;
 #[non_exhaustive]
 pub enum TerrainError {
     /// A number or a count is NaN or outside its range.
-    #[error("{field} is {value:?}, but must be from {min:?} to {max:?}")]
+    #[error("{field} is {value:?}, but must be {}", in_words(*min, *max))]
     #[non_exhaustive]
     OutOfRange {
         /// Which number.
@@ -62,5 +63,14 @@ impl TerrainError {
             id: id.into(),
             cause: Box::new(self),
         }
+    }
+}
+
+/// A range whose ends are named only where they are nearer than those of an `f32`.
+fn in_words(min: f32, max: f32) -> String {
+    match (min, max) {
+        (f32::MIN, f32::MAX) => "finite".into(),
+        (_, f32::MAX) => format!("finite and at least {min:?}"),
+        _ => format!("from {min:?} to {max:?}"),
     }
 }

@@ -175,11 +175,14 @@ fn bad_energy_time_and_radius_are_errors() {
             ),
         ];
         for (field, result) in results {
-            assert!(
-                result
-                    .unwrap_err()
-                    .to_string()
-                    .starts_with(&format!("{field} is {bad:?}, but must be from 0.0 to "))
+            let range = match field {
+                "radius" => format!("from 0.0 to {:?}", Flame::MAX_RADIUS),
+                "volume" => "from 0.0 to 10000.0".into(),
+                _ => "finite and at least 0.0".into(),
+            };
+            assert_eq!(
+                result.unwrap_err().to_string(),
+                format!("{field} is {bad:?}, but must be {range}")
             );
         }
     }
