@@ -210,7 +210,7 @@ impl Terrain {
             .raycast(origin.into(), direction.into(), range)
     }
 
-    /// Whether no ground lies between two points.
+    /// Whether no ground lies between two points; false if a point is not finite.
     ///
     /// The millimetre at each end is left out, so a point on the ground can see and be seen.
     #[must_use]
@@ -218,8 +218,10 @@ impl Terrain {
         const MARGIN: f32 = 0.001;
         let (from, to) = (from.into(), to.into());
         let (line, length) = (to - from, (to.as_dvec3() - from.as_dvec3()).length() as f32);
-        self.raycast(from + line * (MARGIN / length), line, length - 2.0 * MARGIN)
-            .is_none()
+        let start = from + line * (MARGIN / length);
+        from.is_finite()
+            && to.is_finite()
+            && self.raycast(start, line, length - 2.0 * MARGIN).is_none()
     }
 
     /// The fine marks, the one struck longest ago first.

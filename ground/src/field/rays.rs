@@ -73,6 +73,8 @@ impl HeightField {
     }
 
     /// Whether the surface neither crosses nor touches the segment; false if a point is not finite.
+    ///
+    /// Pass eyes, not feet: a point on the ground touches it, and so sees nothing.
     #[inline]
     pub fn line_of_sight(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> bool {
         self.meets(from.into(), to.into(), Goal::Any) == Some(false)

@@ -25,7 +25,7 @@ pub struct RayHit {
     pub distance: f32,
     /// The point on the ground.
     pub point: Vec3,
-    /// The upward unit normal of the triangle that was hit.
+    /// The upward unit normal of the triangle that was hit, even from below.
     pub normal: Vec3,
 }
 

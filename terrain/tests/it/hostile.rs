@@ -87,7 +87,7 @@ fn query(terrain: &Terrain, rng: &mut Rng) {
         );
     }
     assert!(
-        terrain.line_of_sight(origin, direction) || (origin.is_finite() && direction.is_finite())
+        !terrain.line_of_sight(origin, direction) || (origin.is_finite() && direction.is_finite())
     );
     let height = terrain.height_at(x, z);
     assert!(height.is_none_or(|height| height.is_finite() && terrain.contains(x, z)));
