@@ -29,7 +29,7 @@ impl AsTileSpace for TileMap {
 ///
 /// Tile (x, y, z) is the point (x + 0.5, z times the Z scale, y + 0.5), and a straight, level step
 /// costs 1. A place that the mover's filter calls taken can be left but not entered, so a body is
-/// never in its own way.
+/// never in its own way. To chase another body, give the query a goal radius of 1.5.
 ///
 /// A search needs memory only for the places that it visits. It cannot know beforehand that a goal
 /// is walled in, so on a large map give queries a budget.

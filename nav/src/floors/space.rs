@@ -91,6 +91,9 @@ impl Walkable for View<'_> {
 impl FloorGrid {
     /// Whether `route` can still be walked by whoever it was found for, along its straight lines if
     /// it was straightened. Heights and costs may have changed. An empty route is not open.
+    ///
+    /// A route's points keep their old heights. If the [`position`](Self::position) of its last node
+    /// is no longer its last point, find it again, or a follower may never be near enough to arrive.
     pub fn is_route_open(&self, route: &Route<FloorNode>) -> bool {
         let view = View {
             store: &self.store,
