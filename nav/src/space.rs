@@ -155,6 +155,13 @@ impl<N> Step<N> {
     }
 
     /// The same step as a teleport.
+    ///
+    /// ```
+    /// use underfoot_nav::{Cost, Step};
+    ///
+    /// let walk = Step::new("roof", Cost::ZERO);
+    /// assert!(walk.teleporting().teleport && !walk.teleport);
+    /// ```
     #[must_use]
     #[inline]
     pub fn teleporting(self) -> Self {

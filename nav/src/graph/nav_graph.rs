@@ -89,6 +89,18 @@ impl NavGraph {
     }
 
     /// Whether an edge exists and is open. Its nodes may still be closed.
+    ///
+    /// ```
+    /// let mut builder = underfoot_nav::NavGraph::builder();
+    /// let [hall, vault] = [0.0, 5.0].map(|x| builder.node([x, 0.0, 0.0]));
+    /// let door = builder.edge(hall, vault).id();
+    /// let mut graph = builder.build()?;
+    /// graph.set_open(vault, false)?;
+    /// assert!(graph.is_edge_open(door));
+    /// graph.set_edge_open(door, false)?;
+    /// assert!(!graph.is_edge_open(door));
+    /// # Ok::<(), underfoot_nav::NavError>(())
+    /// ```
     pub fn is_edge_open(&self, edge: EdgeId) -> bool {
         self.state
             .tolls
