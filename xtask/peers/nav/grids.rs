@@ -165,7 +165,8 @@ fn batch_row(name: &str, contest: &Contest<NavGrid>, trips: &[Trip]) -> Result<R
         vec![Route::new(); queries.len()],
         [Duration::MAX; 2],
     );
-    for _ in 0..5 {
+    // Many rounds, since a core that has been idle is slow in the first few.
+    for _ in 0..40 {
         let start = Instant::now();
         let _ = batch.find(grid, &queries, &mut together);
         let middle = Instant::now();
