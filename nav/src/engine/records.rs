@@ -13,6 +13,8 @@ const FIRST_STAMP: u64 = 1 << 38;
 
 /// How a node was entered, in 4 bits whose meaning is the space's.
 pub(crate) type Via = u8;
+/// The way into a node by a teleport, in a space that has them. A walk is 0.
+pub(crate) const TELEPORT: Via = 1;
 /// The way into a node where the search began.
 pub(crate) const SOURCE: Via = 8;
 

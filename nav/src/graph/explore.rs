@@ -12,7 +12,7 @@ use crate::Route;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::{Area, Plan};
 use crate::engine::queue::Narrow;
-use crate::engine::records::{Trail, Via};
+use crate::engine::records::{TELEPORT, Trail, Via};
 use crate::route::found::Teleport;
 
 /// How many nodes that are no junction make a graph worth hopping through.
@@ -94,7 +94,7 @@ impl<'a> Explorer<'a> {
         };
         add(route, &[at.key as u32]);
         while let Some(next) = trail.next() {
-            let (node, teleport) = (next.key as u32, next.via == 1);
+            let (node, teleport) = (next.key as u32, next.via == TELEPORT);
             if let Some(last) = route.nodes.len().checked_sub(1).filter(|_| teleport) {
                 route.teleports.push(Teleport {
                     node: last,

@@ -3,12 +3,9 @@
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
 use crate::engine::queue::{Narrow, Wide};
-use crate::engine::records::Via;
+use crate::engine::records::{TELEPORT, Via};
 use crate::space::{Sealed, dense_keys};
 use crate::{Cost, Route, SearchSpace};
-
-/// The way into a node by a teleport. A walk is 0.
-pub(super) const TELEPORT: Via = 1;
 
 pub(super) fn frontier_for<S: SearchSpace>(space: &S) -> Frontier {
     match space.built_in(Sealed) {

@@ -2,10 +2,10 @@
 
 use core::fmt;
 
-use super::driver::{self, TELEPORT};
+use super::driver;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::queue::{Entry, Narrow, Wide};
-use crate::engine::records::{SOURCE, Via};
+use crate::engine::records::{SOURCE, TELEPORT, Via};
 use crate::space::Sealed;
 use crate::store::mix::mix_all;
 use crate::{Cost, FiniteSpace, SearchSpace, Tags};
