@@ -70,19 +70,10 @@ impl<S: GroundSurface> GroundFloors<S> {
 
     /// Walks down a column.
     fn column(&self, x: f32, z: f32, mut visit: impl FnMut(&SurfaceHit, Floor)) {
-        let mut above = f32::INFINITY;
-        while let Some(hit) = self.0.sample_band(x, z, f32::NEG_INFINITY, above) {
-            // A surface that ignores the band would otherwise be asked for ever.
-            if hit.y >= above {
-                break;
-            }
+        self.0.column(x, z, &mut |hit| {
             let floor = Floor::new(hit.y).with_normal(hit.normal);
-            visit(&hit, floor.with_underside(hit.underside));
-            if hit.underside == f32::NEG_INFINITY || hit.y.is_nan() {
-                break;
-            }
-            above = hit.y;
-        }
+            visit(hit, floor.with_underside(hit.underside));
+        });
     }
 }
 

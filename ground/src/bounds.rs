@@ -17,6 +17,16 @@ impl Region {
     pub fn contains(&self, x: f32, z: f32) -> bool {
         (self.min.x <= x) & (x <= self.max.x) & (self.min.y <= z) & (z <= self.max.y)
     }
+
+    /// Whether its corners are reversed or not numbers.
+    pub(crate) fn is_empty(&self) -> bool {
+        !self.min.cmple(self.max).all()
+    }
+
+    #[inline]
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
 }
 
 /// An axis-aligned box in metres, faces included.

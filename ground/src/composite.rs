@@ -4,11 +4,11 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use crate::order::min;
 use crate::ray::RayHit;
-use crate::surface::{GroundSurface, SurfaceHit};
+use crate::surface::{Geometry, GroundSurface, SurfaceHit};
 
 /// Any number of surfaces as one. For a fixed few, a tuple does the same without indirection.
 ///
@@ -62,6 +62,12 @@ impl GroundSurface for CompositeSurface<'_> {
     fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
         self.parts.iter().any(|part| part.obstructs(from, to))
     }
+
+    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+        for part in &self.parts {
+            part.geometry(min, max, visit);
+        }
+    }
 }
 
 macro_rules! tuple {
@@ -81,6 +87,10 @@ macro_rules! tuple {
 
             fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
                 $(self.$place.obstructs(from, to))||+
+            }
+
+            fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+                $(self.$place.geometry(min, max, visit);)+
             }
         }
     };

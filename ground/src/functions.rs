@@ -11,7 +11,7 @@ use crate::check;
 use crate::error::GroundError;
 use crate::order::{max, min};
 use crate::ray::{Ray, RayHit, reciprocal, slab};
-use crate::surface::{GroundSurface, SurfaceHit, march};
+use crate::surface::{Geometry, GroundSurface, SurfaceHit, march};
 
 /// Half the span of the differences that give normals, in metres.
 const STEP: f32 = 1.0 / 32.0;
@@ -97,6 +97,13 @@ impl GroundSurface for HeightSurface {
             y,
             DVec3::new(-along_x, 1.0, -along_z).normalize().as_vec3(),
         ))
+    }
+
+    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+        let region = Region { min, max };
+        if !region.is_empty() && region.overlaps(&self.bounds) {
+            visit(Geometry::Unknown);
+        }
     }
 
     fn raycast(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {

@@ -83,7 +83,7 @@ pub use mesh::{GroundMesh, GroundVertex};
 pub use pads::{BoxSurface, Pad};
 pub use ray::RayHit;
 pub use ribbon::{RibbonBuilder, RibbonPoint, RibbonSurface};
-pub use surface::{GroundSurface, SAMPLE_REACH, SurfaceHit};
+pub use surface::{Geometry, GroundSurface, SAMPLE_REACH, SurfaceHit};
 pub use triangles::MeshSurface;
 
 #[cfg(doctest)]

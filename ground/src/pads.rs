@@ -9,7 +9,7 @@ use crate::check::{self, Checked};
 use crate::error::GroundError;
 use crate::index::{Floor, PartIndex};
 use crate::ray::{Crossing, Ray, RayHit};
-use crate::surface::{GroundSurface, SurfaceHit};
+use crate::surface::{Batch, Geometry, GroundSurface, SurfaceHit};
 
 /// A thin, level rectangle, edges included. It may be a stretch of a route.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,6 +79,12 @@ impl Pad {
 
     fn bounds(&self) -> Bounds {
         Bounds::around([self.region.min, self.region.max].map(|at| Vec3::new(at.x, self.y, at.y)))
+    }
+
+    /// Counter-clockwise from above.
+    fn corners(&self) -> [Vec3; 4] {
+        let Region { min, max } = self.region;
+        [min, min.with_y(max.y), max, max.with_y(min.y)].map(|at| Vec3::new(at.x, self.y, at.y))
     }
 
     fn hit(&self, column: Vec2) -> SurfaceHit {
@@ -151,5 +157,16 @@ impl GroundSurface for BoxSurface {
                 normal: DVec3::Y,
             })
         })
+    }
+
+    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+        Batch::gather(
+            |decks| visit(Geometry::Decks(decks)),
+            |batch| {
+                self.index.over(Region { min, max }, |part| {
+                    batch.push_quad(self.pads[part as usize].corners())
+                });
+            },
+        );
     }
 }

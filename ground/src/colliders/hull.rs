@@ -4,8 +4,12 @@ use alloc::vec::Vec;
 
 use glam::{DVec3, Vec3};
 
+use crate::bounds::Bounds;
 use crate::error::GroundError;
 use crate::order::{max, min};
+
+pub(super) const MAX_POINTS: usize = 256;
+pub(super) const MAX_TRIANGLES: usize = 2 * MAX_POINTS - 4;
 
 /// The half-space of points whose dot product with `normal` is at most `offset`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,4 +72,58 @@ fn outward(
         (_, true) => Ok(Some(-normal)),
         _ => Err(GroundError::FlatHull),
     }
+}
+
+/// The faces of the hull, counter-clockwise from outside.
+///
+/// Points are added one at a time. They are compared as whole numbers of 2⁻⁴⁰ of the hull's size,
+/// where every test is exact, so repeated, collinear and coplanar points cannot tear it.
+pub(super) fn triangles(points: &[Vec3]) -> Result<Vec<[Vec3; 3]>, GroundError> {
+    let bounds = Bounds::around(points.iter().copied());
+    let size = (bounds.max.as_dvec3() - bounds.min.as_dvec3()).max_element();
+    let scale = libm::scalbn(1.0, 40 - libm::frexp(size).1);
+    let whole: Vec<[i64; 3]> = points
+        .iter()
+        .map(|point| (point.as_dvec3() - bounds.min.as_dvec3()) * scale)
+        .map(|point| point.to_array().map(|part| part as i64))
+        .collect();
+    let offset = |from: usize, to: usize| [0, 1, 2].map(|axis| whole[to][axis] - whole[from][axis]);
+    let face = |corners @ [a, b, c]: [usize; 3]| {
+        let [u, v] = [offset(a, b), offset(a, c)].map(|edge| edge.map(i128::from));
+        let normal = [(1, 2), (2, 0), (0, 1)].map(|(i, j)| u[i] * v[j] - u[j] * v[i]);
+        Face { corners, normal }
+    };
+    let height = |face: &Face, point: usize| -> i128 {
+        let parts = face.normal.into_iter().zip(offset(face.corners[0], point));
+        parts.map(|(normal, part)| normal * i128::from(part)).sum()
+    };
+    let first = |test: &dyn Fn(usize) -> bool| {
+        (0..points.len())
+            .find(|&point| test(point))
+            .ok_or(GroundError::FlatHull)
+    };
+    let b = first(&|b| whole[b] != whole[0])?;
+    let c = first(&|c| face([0, b, c]).normal != [0; 3])?;
+    let apex = first(&|apex| height(&face([0, b, c]), apex) != 0)?;
+
+    let mut faces = Vec::from([face([0, b, c]), face([0, c, b])]);
+    let mut edges = Vec::new();
+    for point in [apex].into_iter().chain(0..points.len()) {
+        edges.clear();
+        for seen in faces.extract_if(.., |face| height(face, point) > 0) {
+            let [a, b, c] = seen.corners;
+            edges.extend([(a, b), (b, c), (c, a)]);
+        }
+        edges.sort_unstable(); // No edge comes twice in one direction.
+        let horizon = (edges.iter()).filter(|&&(a, b)| edges.binary_search(&(b, a)).is_err());
+        faces.extend(horizon.map(|&(a, b)| face([a, b, point])));
+    }
+    debug_assert!(faces.len() <= MAX_TRIANGLES);
+    let corners = faces.iter().map(|face| face.corners.map(|at| points[at]));
+    Ok(corners.collect())
+}
+
+struct Face {
+    corners: [usize; 3],
+    normal: [i128; 3],
 }

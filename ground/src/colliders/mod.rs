@@ -1,5 +1,6 @@
 //! Convex solids, and their tops as floors.
 
+mod faces;
 mod hull;
 mod set;
 mod solid;

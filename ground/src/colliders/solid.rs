@@ -3,16 +3,15 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use glam::{DQuat, DVec3, Vec2, Vec3};
+use glam::{BVec3, DQuat, DVec3, Vec2, Vec3};
 
+use super::faces::{self, Triangle};
 use super::hull::{self, Plane};
 use crate::bounds::Bounds;
 use crate::check;
 use crate::error::GroundError;
 use crate::index::Floor;
 use crate::ray::Crossing;
-
-const MAX_HULL_POINTS: usize = 256;
 
 /// A box, a rotated box or a convex hull. Coordinates are metres within ±10⁹.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,7 +27,7 @@ enum Faces {
     /// Those of the bounds.
     Upright,
     Turned(Turned),
-    Hull(Box<[Plane]>),
+    Hull(Box<[Plane]>, Box<[Triangle]>),
 }
 
 /// A turned box. In a large set, working out its faces is quicker than fetching them from memory.
@@ -155,16 +154,17 @@ impl Solid {
     /// If there are too few or too many, one is out of range, or all lie in one plane.
     pub fn hull(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Result<Self, GroundError> {
         const FIELD: &str = "the number of hull points";
-        let points = check::points(FIELD, points, MAX_HULL_POINTS)?;
-        check::count(FIELD, points.len() as u64, 4..=MAX_HULL_POINTS as u64)?;
+        let points = check::points(FIELD, points, hull::MAX_POINTS)?;
+        check::count(FIELD, points.len() as u64, 4..=hull::MAX_POINTS as u64)?;
         let (bounds, faces) = (
             Bounds::around(points.iter().copied()),
             hull::faces(&points)?,
         );
+        let triangles = hull::triangles(&points)?;
         let shape = SolidShape::Hull { points };
         Ok(Self {
             bounds,
-            faces: Faces::Hull(faces.into()),
+            faces: Faces::Hull(faces.into(), triangles.into()),
             shape: Some(Box::new(shape)),
         })
     }
@@ -203,6 +203,35 @@ impl Solid {
         })
     }
 
+    /// Visits the faces of its part between two heights, if it has one.
+    pub(super) fn faces_between(&self, [low, high]: [f32; 2], visit: impl FnOnce(&[Triangle])) {
+        let Bounds { min, max } = self.bounds;
+        if max.y < low || min.y > high {
+            return;
+        }
+        let faces: &[Triangle] = match &self.faces {
+            Faces::Upright => {
+                let [min, max] = [min, max].map(|at| at.with_y(at.y.clamp(low, high)));
+                return visit(&faces::of_box(|far| {
+                    Vec3::select(BVec3::from(far), max, min)
+                }));
+            }
+            Faces::Turned(turned) => {
+                let (turn, half) = (turned.turn().normalize(), turned.half_extents.as_dvec3());
+                &faces::of_box(|far| {
+                    let arm = turn * DVec3::select(BVec3::from(far), half, -half);
+                    (turned.center.as_dvec3() + arm).as_vec3().clamp(min, max)
+                })
+            }
+            Faces::Hull(_, triangles) => triangles,
+        };
+        if low <= min.y && max.y <= high {
+            visit(faces);
+        } else {
+            faces::between(faces, [low, high], visit);
+        }
+    }
+
     /// Where a whole line enters and leaves.
     #[inline]
     pub(super) fn span(&self, origin: DVec3, direction: DVec3) -> Option<[Crossing; 2]> {
@@ -213,7 +242,7 @@ impl Solid {
             Faces::Turned(turned) => {
                 return clip(turned.faces().as_flattened(), origin, direction, give());
             }
-            Faces::Hull(faces) => return clip(faces, origin, direction, give()),
+            Faces::Hull(faces, _) => return clip(faces, origin, direction, give()),
         }
         let (min, max) = (self.bounds.min.as_dvec3(), self.bounds.max.as_dvec3());
         let faces = [

@@ -3,12 +3,12 @@
 use glam::{Vec2, Vec3};
 
 use super::set::ColliderSet;
-use crate::bounds::Bounds;
+use crate::bounds::{Bounds, Region};
 use crate::check;
 use crate::error::GroundError;
 use crate::order::{max, min};
 use crate::ray::{Ray, RayHit};
-use crate::surface::{GroundSurface, SurfaceHit};
+use crate::surface::{Geometry, GroundSurface, SurfaceHit};
 
 /// A view of a [`ColliderSet`] in which the top of every solid is a floor, even inside another.
 ///
@@ -78,5 +78,15 @@ impl GroundSurface for ColliderSurface<'_> {
                     enter.distance <= ray.reach && exit.distance >= 0.0 && self.sees(ray, inside)
                 })
         })
+    }
+
+    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+        self.set.index().over(Region { min, max }, |slot| {
+            if let Some(solid) = self.set.in_slot(slot) {
+                solid.faces_between([self.min_y, self.max_y], |faces| {
+                    visit(Geometry::Solid(faces))
+                });
+            }
+        });
     }
 }

@@ -16,6 +16,7 @@ mod resolution;
 mod sampling;
 #[cfg(feature = "serde")]
 mod save;
+mod sheets;
 mod sieve;
 mod solid;
 mod trace;

@@ -1,13 +1,14 @@
 //! Rays and lines of sight, and the field as a [`GroundSurface`].
 
-use glam::{UVec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
 use super::height_field::HeightField;
 use super::probe::dips_below;
 use super::trace::{Goal, OutOfSteps, trace};
 use super::walk::{Contact, Walked, walk};
+use crate::bounds::Region;
 use crate::ray::{Crossing, Ray, RayHit};
-use crate::surface::{GroundSurface, SurfaceHit};
+use crate::surface::{Geometry, GroundSurface, SurfaceHit};
 
 /// Where a ray first meets a [`HeightField`]: a [`RayHit`] with its cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -204,6 +205,10 @@ impl GroundSurface for HeightField {
 
     fn raycast(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
         HeightField::raycast(self, origin, direction, range).map(RayHit::from)
+    }
+
+    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+        self.grid.sheets(Region { min, max }, visit);
     }
 
     fn obstructs(&self, from: Vec3, to: Vec3) -> bool {

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::grid::Grid;
 use super::tree::Tree;
-use crate::bounds::Bounds;
+use crate::bounds::{Bounds, Region};
 use crate::order::max;
 use crate::ray::{Crossing, Ray, RayHit, reciprocal, slab};
 
@@ -59,7 +59,7 @@ impl PartIndex {
         let mut best: Option<(Floor<T>, u32)> = None;
         // Minus the least height still of interest.
         let depth = Cell::new(f64::from(-lo));
-        let mut visit = |part| {
+        let visit = |part| {
             if let Some(floor) = floor_of(part, -depth.get() as f32)
                 && f64::from(-floor.y) <= depth.get()
                 && floor.y < hi
@@ -71,14 +71,21 @@ impl PartIndex {
                 best = Some((floor, part));
             }
         };
+        self.column(column, hi, &depth, visit);
+        best.map(|(floor, _)| floor)
+    }
+
+    /// Visits, perhaps more than once, at least the parts in a column that reach below `hi` and up
+    /// to minus `depth`, which `visit` may lower.
+    #[inline]
+    pub fn column(&self, column: Vec2, hi: f32, depth: &Cell<f64>, mut visit: impl FnMut(u32)) {
         if self.grid.column(column, &mut visit).is_err() {
             let priority = |bounds: &Bounds| {
                 let inside = bounds.footprint().contains(column.x, column.y) && bounds.min.y < hi;
                 inside.then_some(f64::from(-bounds.max.y))
             };
-            self.tree.search(priority, &depth, visit);
+            self.tree.search(priority, depth, visit);
         }
-        best.map(|(floor, _)| floor)
     }
 
     /// The nearest crossing within the ray's range.
@@ -131,6 +138,14 @@ impl PartIndex {
             &Cell::new(0.0),
             visit,
         );
+    }
+
+    /// Visits, once each, at least the parts over or under a rectangle.
+    pub fn over(&self, region: Region, visit: impl FnMut(u32)) {
+        if !region.is_empty() {
+            let touches = |other: &Bounds| region.overlaps(&other.footprint()).then_some(0.0);
+            self.tree.search(touches, &Cell::new(0.0), visit);
+        }
     }
 
     /// Visits the parts whose boxes the ray enters within `reach`, which `visit` may shorten.

@@ -2,6 +2,8 @@
 
 use alloc::vec::Vec;
 
+use glam::Vec3;
+
 use super::surface::{RibbonSurface, Spot};
 use crate::mesh::{GroundMesh, GroundVertex};
 use crate::order::{max, min};
@@ -26,15 +28,52 @@ impl RibbonSurface {
         mesh
     }
 
+    /// Visits the quads that [`mesh`](Self::mesh) has between a station and the next.
+    pub(super) fn quads(&self, piece: usize, mut visit: impl FnMut([Vec3; 4])) {
+        let [first, last] = [piece, piece + 1].map(|at| self.stations[at].distance);
+        let passed = self.gaps.partition_point(|gap| f64::from(gap[1]) <= first);
+        let mut start = first;
+        for gap in self.gaps[passed..].iter().chain(&[[f32::INFINITY; 2]]) {
+            let end = min(last, f64::from(gap[0]));
+            if start < end {
+                // The far end is the start of the next piece, so that the two share their corners.
+                let [near, far] = [start, end].map(|distance| self.locate(distance));
+                for rail in 0..self.rails.len() - 1 {
+                    let lanes = self.lanes(rail);
+                    let corner = |(piece, u), lane| {
+                        let v = f64::from(lane) / f64::from(lanes);
+                        self.patch(piece, rail).point(u, v).as_vec3()
+                    };
+                    for lane in 0..lanes {
+                        let quad = [(near, lane), (near, lane + 1), (far, lane + 1), (far, lane)];
+                        visit(quad.map(|(row, lane)| corner(row, lane)));
+                    }
+                }
+            }
+            start = max(start, f64::from(gap[1]));
+            if start >= last {
+                break;
+            }
+        }
+    }
+
+    /// How many strips lie between a rail and the next.
+    fn lanes(&self, rail: usize) -> u32 {
+        if rail == (self.rails.len() - 1) / 2 {
+            LANES
+        } else {
+            1
+        }
+    }
+
     fn mesh_stretch(&self, start: f64, end: f64, mesh: &mut GroundMesh) {
         let (first, last) = (self.locate(start), self.locate(end));
         let mut rows = Vec::from([first]);
         rows.extend((first.0 + 1..=last.0).map(|piece| (piece, 0.0)));
         rows.extend(Some(last).filter(|&(_, u)| u > 0.0));
         // Strips share no vertices, so the foot of a kerb stays a sharp crease.
-        let strips = self.rails.len() - 1;
-        for rail in 0..strips {
-            let lanes = if rail == strips / 2 { LANES } else { 1 };
+        for rail in 0..self.rails.len() - 1 {
+            let lanes = self.lanes(rail);
             for (row, &(piece, u)) in rows.iter().enumerate() {
                 for lane in 0..=lanes {
                     let v = f64::from(lane) / f64::from(lanes);

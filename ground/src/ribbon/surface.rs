@@ -6,10 +6,10 @@ use glam::{DVec3, Vec2, Vec3};
 
 use super::patch::{Patch, upward};
 use super::section::{Rail, Station, blend};
-use crate::bounds::Bounds;
+use crate::bounds::{Bounds, Region};
 use crate::index::{Floor, PartIndex};
 use crate::ray::{Crossing, Ray, RayHit};
-use crate::surface::{GroundSurface, SurfaceHit};
+use crate::surface::{Batch, Geometry, GroundSurface, SurfaceHit};
 
 /// A thin road along a centripetal Catmull-Rom spline. It may pass over itself any number of times.
 ///
@@ -185,5 +185,16 @@ impl GroundSurface for RibbonSurface {
             });
             best
         })
+    }
+
+    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+        Batch::gather(
+            |decks| visit(Geometry::Decks(decks)),
+            |batch| {
+                self.index.over(Region { min, max }, |piece| {
+                    self.quads(piece as usize, |quad| batch.push_quad(quad))
+                });
+            },
+        );
     }
 }

@@ -3,8 +3,9 @@
 use alloc::boxed::Box;
 use alloc::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
+use super::geometry::Geometry;
 use super::ground_surface::GroundSurface;
 use super::hit::SurfaceHit;
 use crate::ray::RayHit;
@@ -30,6 +31,14 @@ macro_rules! forward {
 
             fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
                 (**self).obstructs(from, to)
+            }
+
+            fn column(&self, x: f32, z: f32, visit: &mut dyn FnMut(&SurfaceHit)) {
+                (**self).column(x, z, visit);
+            }
+
+            fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+                (**self).geometry(min, max, visit);
             }
         }
     )+};

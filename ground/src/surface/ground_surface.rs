@@ -1,7 +1,8 @@
 //! The questions that any floor can answer.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
+use super::geometry::Geometry;
 use super::hit::SurfaceHit;
 use super::march::march;
 use crate::ray::{Ray, RayHit};
@@ -32,6 +33,13 @@ pub trait GroundSurface {
         self.sample_band(x, z, f32::NEG_INFINITY, f32::INFINITY)
     }
 
+    /// Visits the floors that a walk down the column with [`sample_band`](Self::sample_band) finds,
+    /// as far as the first that is solid all the way down. A surface may do it in one pass.
+    #[inline]
+    fn column(&self, x: f32, z: f32, visit: &mut dyn FnMut(&SurfaceHit)) {
+        walk_down(self, x, z, visit);
+    }
+
     /// The first hit within `range` metres, from either side. `direction` may have any length.
     ///
     /// The default marches over samples: a quarter of a metre at a time for the first 64 m, then
@@ -48,5 +56,37 @@ pub trait GroundSurface {
     fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
         let _ = (from, to);
         false
+    }
+
+    /// Visits at least everything that touches the rectangle of (x, z) from `min` to `max`, edges
+    /// included, so that a bake misses nothing however thin.
+    ///
+    /// Each thing comes once, in pieces of any size and in no promised order, and its corners have
+    /// the same bits whatever the rectangle. The default visits [`Geometry::Unknown`] once.
+    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+        let _ = (min, max);
+        visit(Geometry::Unknown);
+    }
+}
+
+/// [`GroundSurface::column`] from one sample after another.
+#[inline]
+pub(crate) fn walk_down(
+    surface: &(impl GroundSurface + ?Sized),
+    x: f32,
+    z: f32,
+    visit: &mut dyn FnMut(&SurfaceHit),
+) {
+    let mut above = f32::INFINITY;
+    while let Some(hit) = surface.sample_band(x, z, f32::NEG_INFINITY, above) {
+        // A surface that ignores the band would otherwise be asked for ever.
+        if hit.y >= above {
+            break;
+        }
+        visit(&hit);
+        if hit.underside == f32::NEG_INFINITY || hit.y.is_nan() {
+            break;
+        }
+        above = hit.y;
     }
 }

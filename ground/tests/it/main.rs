@@ -6,6 +6,7 @@ mod conformance;
 mod edits;
 #[cfg(feature = "import")]
 mod files;
+mod geometry;
 mod hostile;
 mod limits;
 mod rays;

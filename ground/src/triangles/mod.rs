@@ -1,0 +1,8 @@
+//! A level given as triangles.
+
+mod column;
+mod shells;
+mod surface;
+mod triangle;
+
+pub use surface::MeshSurface;
