@@ -11,6 +11,8 @@ mod limits;
 mod marks;
 mod meshes;
 #[cfg(feature = "serde")]
+mod migration;
+#[cfg(feature = "serde")]
 mod properties;
 mod rays;
 #[cfg(feature = "serde")]
