@@ -4,17 +4,19 @@ use alloc::sync::Arc;
 
 use glam::Vec2;
 
-use crate::base::{BaseFn, TerrainBase};
 use crate::budgets::Budgets;
 use crate::catalogue::Catalogue;
 use crate::check::check;
 use crate::error::TerrainError;
-use crate::grid::Grid;
+use crate::field::base::{Base, BaseFn, TerrainBase};
+use crate::field::grid::Grid;
+use crate::field::strata::Strata;
 use crate::hash::Hasher;
-use crate::layout::{TerrainLayout, Zoning};
-use crate::setup::{Base, Repose, Setup};
+use crate::layout::TerrainLayout;
+use crate::layout::zoning::Zoning;
+use crate::setup::Setup;
+use crate::sliding::repose::Repose;
 use crate::state::State;
-use crate::strata::Strata;
 use crate::terrain::Terrain;
 
 /// The settings of a [`Terrain`], which [`build`](Self::build) checks.

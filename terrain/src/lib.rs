@@ -53,51 +53,58 @@ extern crate alloc;
 extern crate std;
 
 mod accessors;
-mod actions;
-mod base;
+mod blast;
 mod budgets;
 mod builder;
 mod catalogue;
+mod changes;
 mod check;
-mod chunk;
+mod debris;
+mod earthwork;
 mod error;
-mod grid;
-mod ground;
+mod field;
+mod fire;
 mod hash;
-mod history;
-mod journal;
 mod layout;
+mod ledger;
+mod marks;
 mod math;
+mod mesh;
 mod query;
 #[cfg(feature = "serde")]
 mod save;
 mod setup;
+mod sight;
+mod sliding;
 mod sparse;
 mod state;
-mod strata;
 mod terrain;
 mod time;
 
-pub use actions::{Blow, Burn, Crater, Earthwork, Flame, Impact, ImpactOutcome, Shot};
-pub use base::TerrainBase;
+pub use blast::blow::{Blow, Crater};
+pub use blast::impact::{Impact, ImpactOutcome, Shot};
 pub use budgets::Budgets;
 pub use builder::TerrainBuilder;
 pub use catalogue::{
     BlowKind, Catalogue, Debris, MaterialIndex, Profile, ProfileIndex, Reinforcement, Resistance,
     Stratum, SurfacePattern, TerrainMaterial,
 };
-pub use chunk::{ChunkMesh, TerrainChunk, TerrainVertex};
+pub use changes::journal::{Change, Revision};
+pub use debris::pieces::Piece;
+pub use earthwork::volume::Earthwork;
 pub use error::TerrainError;
+pub use field::base::TerrainBase;
+pub use field::surface::TerrainSample;
+pub use fire::flame::{Burn, Flame};
 pub use glam;
-pub use ground::{RayHit, TerrainSample};
-pub use journal::{Change, Revision};
 pub use layout::{TerrainLayout, Zone, ZoneShape};
+pub use ledger::{Ledger, Volumes};
+pub use marks::list::FineMark;
+pub use mesh::chunk::{ChunkMesh, TerrainChunk, TerrainVertex};
 pub use query::{TerrainColumn, TerrainStats};
 #[cfg(feature = "serde")]
 pub use save::{TerrainLoadError, TerrainSnapshot};
-pub use state::ledger::{Ledger, Volumes};
-pub use state::marks::FineMark;
-pub use state::pieces::Piece;
+pub use sight::ray::RayHit;
 pub use terrain::Terrain;
 
 #[cfg(doctest)]

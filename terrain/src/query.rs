@@ -4,15 +4,12 @@ use glam::{UVec2, Vec2, Vec3};
 
 use crate::budgets::Budgets;
 use crate::catalogue::{Catalogue, MaterialIndex, ProfileIndex};
-use crate::ground::{Node, RayHit, TerrainSample};
+use crate::field::surface::TerrainSample;
+use crate::field::vertex::Node;
 use crate::layout::TerrainLayout;
+use crate::ledger::Ledger;
 use crate::math::to_metres;
 use crate::setup::Setup;
-use crate::state::STEP_RATE;
-use crate::state::fire::patch_middle;
-use crate::state::ledger::Ledger;
-use crate::state::marks::FineMark;
-use crate::state::pieces::Piece;
 use crate::terrain::Terrain;
 
 /// What lies under a place or a vertex. Lengths are in metres.
@@ -194,72 +191,6 @@ impl Terrain {
             .then(|| TerrainColumn::new(self.setup(), &node, node.height()))
     }
 
-    /// The first point at which a ray meets the ground, from above or from below.
-    ///
-    /// `direction` need not have length one. `range` is in metres and may be infinite; a hit at
-    /// exactly that distance counts.
-    #[must_use]
-    pub fn raycast(
-        &self,
-        origin: impl Into<Vec3>,
-        direction: impl Into<Vec3>,
-        range: f32,
-    ) -> Option<RayHit> {
-        self.state
-            .ground
-            .raycast(origin.into(), direction.into(), range)
-    }
-
-    /// Whether no ground lies between two points; false if a point is not finite.
-    ///
-    /// The millimetre at each end is left out, so a point on the ground can see and be seen.
-    #[must_use]
-    pub fn line_of_sight(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> bool {
-        const MARGIN: f32 = 0.001;
-        let (from, to) = (from.into(), to.into());
-        let (line, length) = (to - from, (to.as_dvec3() - from.as_dvec3()).length() as f32);
-        let start = from + line * (MARGIN / length);
-        from.is_finite()
-            && to.is_finite()
-            && self.raycast(start, line, length - 2.0 * MARGIN).is_none()
-    }
-
-    /// The fine marks, the one struck longest ago first.
-    pub fn marks(&self) -> impl ExactSizeIterator<Item = FineMark> + '_ {
-        self.state.marks.dents().iter().map(|dent| FineMark {
-            id: dent.id,
-            point: self.on_ground(dent.place),
-            radius: dent.radius,
-            depth: to_metres(dent.depth),
-            material: dent.material,
-            kind: dent.kind,
-            count: dent.count,
-            age: self.state.clock.wrapping_sub(dent.struck_at) as f32 / STEP_RATE,
-        })
-    }
-
-    /// A counter that rises whenever the marks change, by a load or a rollback too.
-    #[must_use]
-    pub fn marks_version(&self) -> u64 {
-        self.marks_version
-    }
-
-    /// The pieces in the air and the rubble, oldest first.
-    #[must_use]
-    pub fn pieces(&self) -> &[Piece] {
-        &self.state.pieces.list
-    }
-
-    /// The middle of each burning patch, on the ground.
-    pub fn burning_points(&self) -> impl Iterator<Item = Vec3> + '_ {
-        let (grid, fire) = (&self.setup().grid, &self.state.fire);
-        let burning = fire
-            .patches
-            .iter()
-            .take(fire.burning(self.budgets().burning_patches()));
-        burning.map(|patch| self.on_ground(patch_middle(grid, patch.at).min(grid.max)))
-    }
-
     /// The counts and the material ledger.
     #[must_use]
     pub fn stats(&self) -> TerrainStats {
@@ -287,7 +218,7 @@ impl Terrain {
         self.state.hash()
     }
 
-    fn on_ground(&self, place: Vec2) -> Vec3 {
+    pub(crate) fn on_ground(&self, place: Vec2) -> Vec3 {
         Vec3::new(
             place.x,
             self.state.ground.height_at(place).unwrap_or(0.0),

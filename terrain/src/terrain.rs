@@ -4,15 +4,12 @@ use alloc::vec::Vec;
 
 use glam::IVec2;
 
-use crate::grid::Area;
-use crate::ground::{Edit, Node};
-use crate::journal::{Journal, Touch};
+use crate::changes::journal::{Journal, Touch};
+use crate::field::grid::Area;
+use crate::field::store::Edit;
+use crate::field::vertex::Node;
 use crate::setup::Setup;
 use crate::state::State;
-use crate::state::marks::Dent;
-
-/// Rubble that has lost less ground than this, in metres, settles without falling.
-const SETTLING: f32 = 0.002;
 
 /// Ground that can be shot, dug, blown up and burnt: a height field whose columns are stacks of
 /// materials.
@@ -89,36 +86,6 @@ impl Terrain {
         self.moved = self.moved.union(vertices);
     }
 
-    /// Has the ground on and beside `vertices` checked for sliding.
-    pub(crate) fn unsettle(&mut self, vertices: Area) {
-        if !vertices.is_empty() {
-            self.state.slides.reserve();
-            self.state
-                .slides
-                .push(vertices.grow(1).overlap(self.setup().grid.vertices()));
-        }
-    }
-
-    /// Replaces or removes a mark, and records that.
-    pub(crate) fn set_mark(&mut self, position: usize, dent: Option<Dent>) {
-        let old = self.state.marks.set(position, dent);
-        for dent in [Some(old), dent].iter().flatten() {
-            self.record_mark(dent);
-        }
-    }
-
-    pub(crate) fn record_mark(&mut self, dent: &Dent) {
-        let grid = &self.state.ground.setup.grid;
-        let covered = Area::around(
-            grid.to_cells(dent.place),
-            f64::from(dent.radius) * grid.per_metre,
-        );
-        let vertices = covered.union(Area::point(grid.nearest_vertex(dent.place)));
-        self.journal
-            .record(grid, vertices.overlap(grid.vertices()), Touch::Marks);
-        self.marks_version += 1;
-    }
-
     /// Ends an edit or a step: marks and rubble follow the ground, and the revision rises.
     pub(crate) fn finish(&mut self) {
         let moved = core::mem::replace(&mut self.moved, Area::EMPTY);
@@ -138,49 +105,6 @@ impl Terrain {
             }
         }
         self.journal.commit(|| self.state.content_hash());
-    }
-
-    /// A mark loses as much depth as the surface round it has been dug down or buried.
-    fn wear_mark_down(&mut self, position: usize) {
-        let dent = self.state.marks.dents()[position];
-        let worn = self.state.ground.spot_at(dent.place).and_then(|spot| {
-            let (setup, surface) = (self.setup(), spot.node.wear.offset());
-            let depth = dent
-                .depth
-                .saturating_sub(surface.abs_diff(dent.surface))
-                .min(spot.node.left(setup));
-            let material = spot.node.lowered(setup, depth).exposed(setup);
-            (depth > 0).then_some(Dent {
-                depth,
-                surface,
-                material,
-                ..dent
-            })
-        });
-        if worn != Some(dent) {
-            self.set_mark(position, worn);
-        }
-    }
-
-    fn move_rubble(&mut self, is_near: impl Fn(f32, f32) -> bool) {
-        let State { pieces, ground, .. } = &mut self.state;
-        for piece in &mut pieces.list {
-            let place = glam::Vec2::new(piece.position.x, piece.position.z);
-            if piece.at_rest & is_near(place.x, place.y) {
-                match ground
-                    .height_at(place)
-                    .map(|height| piece.resting_height(height))
-                {
-                    Some(height) if height > piece.position.y - SETTLING => {
-                        piece.position.y = height
-                    }
-                    _ => {
-                        piece.at_rest = false;
-                        pieces.resting -= 1;
-                    }
-                }
-            }
-        }
     }
 }
 

@@ -54,7 +54,7 @@ pub enum TerrainLoadError {
     Diverged,
 }
 
-pub(super) fn require(holds: bool, part: &'static str) -> Result<(), TerrainLoadError> {
+pub(crate) fn require(holds: bool, part: &'static str) -> Result<(), TerrainLoadError> {
     if holds {
         Ok(())
     } else {

@@ -7,19 +7,19 @@ use serde::de::DeserializeOwned;
 
 use super::error::TerrainLoadError;
 
-pub(super) const VERSION: u16 = 1;
+pub(crate) const VERSION: u16 = 1;
 
 /// One kind of bytes.
-pub(super) struct Frame {
+pub(crate) struct Frame {
     magic: [u8; 4],
     name: &'static str,
 }
 
-pub(super) const SAVE: Frame = Frame {
+pub(crate) const SAVE: Frame = Frame {
     magic: *b"UFTR",
     name: "save",
 };
-pub(super) const DELTA: Frame = Frame {
+pub(crate) const DELTA: Frame = Frame {
     magic: *b"UFTD",
     name: "delta",
 };
@@ -54,7 +54,7 @@ impl Frame {
     }
 }
 
-pub(super) fn check_version(version: u16) -> Result<(), TerrainLoadError> {
+pub(crate) fn check_version(version: u16) -> Result<(), TerrainLoadError> {
     if version == VERSION {
         Ok(())
     } else {

@@ -1,22 +1,21 @@
 //! Saves, snapshots and deltas.
 
-mod error;
+pub(crate) mod error;
 mod frame;
-mod planes;
-mod read;
-mod wire;
+pub(crate) mod read;
+pub(crate) mod wire;
 mod write;
 
 use alloc::vec::Vec;
 
-pub use error::TerrainLoadError;
-pub use wire::TerrainSnapshot;
-
-use crate::grid::{Area, MAX_CHUNK_SIZE};
-use crate::journal::Revision;
+use self::wire::{Delta, Rectangle};
+use crate::changes::journal::Revision;
+use crate::field::grid::{Area, MAX_CHUNK_SIZE};
 use crate::state::State;
 use crate::terrain::Terrain;
-use wire::{Delta, Rectangle};
+
+pub use error::TerrainLoadError;
+pub use wire::TerrainSnapshot;
 
 /// # Saving
 ///
@@ -50,7 +49,7 @@ impl Terrain {
     /// If the snapshot is malformed or from a different terrain. This one is then as it was.
     pub fn load_snapshot(&mut self, snapshot: &TerrainSnapshot) -> Result<(), TerrainLoadError> {
         read::check_settings(self.setup(), snapshot)?;
-        self.take_over(&read::state(&self.untouched(), &[], snapshot)?)
+        self.take_over(&read::read_state(&self.untouched(), &[], snapshot)?)
     }
 
     /// Bytes that bring up to date a peer that has this terrain's ground as of `revision`.
@@ -78,13 +77,13 @@ impl Terrain {
     pub fn apply_delta(&mut self, bytes: &[u8]) -> Result<(), TerrainLoadError> {
         let delta: Delta = frame::DELTA.read(bytes)?;
         read::check_settings(self.setup(), &delta.snapshot)?;
-        let areas = read::all(&delta.areas, "area", |area| {
+        let areas = read::read_all(&delta.areas, "area", |area| {
             area.within(self.setup().grid.vertices())
         })?;
         // Only a wholesale change is wider than a chunk, and each such area costs a pass over them all.
         let is_wide = |area: &Area| area.size().max_element() > MAX_CHUNK_SIZE as i32 + 1;
         error::require(!areas.iter().skip(1).any(is_wide), "area")?;
-        let state = read::state(&self.state, &areas, &delta.snapshot)?;
+        let state = read::read_state(&self.state, &areas, &delta.snapshot)?;
         if state.content_hash() != delta.content {
             return Err(TerrainLoadError::Diverged);
         }

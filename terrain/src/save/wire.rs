@@ -5,10 +5,12 @@ use alloc::vec::Vec;
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
-use super::planes::Planes;
-use crate::catalogue::BlowKind;
-use crate::grid::Area;
+use crate::debris::wire::SavedPiece;
+use crate::field::grid::Area;
+use crate::field::planes::Planes;
+use crate::fire::wire::SavedPatch;
 use crate::layout::TerrainLayout;
+use crate::marks::wire::SavedMark;
 use crate::math::MICRONS;
 use crate::setup::Setup;
 
@@ -20,28 +22,28 @@ use crate::setup::Setup;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TerrainSnapshot {
-    pub(super) format: u16,
-    pub(super) settings: Settings,
-    pub(super) layout: TerrainLayout,
-    pub(super) vertices: Planes,
-    pub(super) marks: Vec<Mark>,
-    pub(super) next_mark: u64,
-    pub(super) pieces: Vec<Piece>,
-    pub(super) next_piece: u64,
-    pub(super) slides: Vec<Rectangle>,
-    pub(super) slide_cursor: u64,
-    pub(super) patches: Vec<Patch>,
-    pub(super) caught: Vec<(u64, u64)>,
+    pub(crate) format: u16,
+    pub(crate) settings: Settings,
+    pub(crate) layout: TerrainLayout,
+    pub(crate) vertices: Planes,
+    pub(crate) marks: Vec<SavedMark>,
+    pub(crate) next_mark: u64,
+    pub(crate) pieces: Vec<SavedPiece>,
+    pub(crate) next_piece: u64,
+    pub(crate) slides: Vec<Rectangle>,
+    pub(crate) slide_cursor: u64,
+    pub(crate) patches: Vec<SavedPatch>,
+    pub(crate) caught: Vec<(u64, u64)>,
     /// Dug, added, gone, taken and broken.
-    pub(super) ledger: [u64; 5],
-    pub(super) random: u64,
-    pub(super) clock: u64,
-    pub(super) leftover: f64,
+    pub(crate) ledger: [u64; 5],
+    pub(crate) random: u64,
+    pub(crate) clock: u64,
+    pub(crate) leftover: f64,
 }
 
 /// A snapshot whose vertices and marks are only those in `areas`.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Delta {
+pub(crate) struct Delta {
     pub areas: Vec<Rectangle>,
     /// The hash that the ground and the marks must have afterwards.
     pub content: u64,
@@ -50,7 +52,7 @@ pub(super) struct Delta {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Settings {
+pub(crate) struct Settings {
     min: [f32; 2],
     max: [f32; 2],
     cell_micrometres: u32,
@@ -95,7 +97,7 @@ impl Settings {
 
 /// The least column and row of some vertices, and how many more of each there are.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Rectangle([u32; 4]);
+pub(crate) struct Rectangle([u32; 4]);
 
 impl Rectangle {
     pub fn new(area: Area) -> Self {
@@ -112,48 +114,4 @@ impl Rectangle {
         );
         all.contains(area.max).then_some(area)
     }
-}
-
-/// The kinds of blow, by the number that a mark stores.
-pub(super) const BLOW_KINDS: [BlowKind; 4] = [
-    BlowKind::Ballistic,
-    BlowKind::Blunt,
-    BlowKind::Slash,
-    BlowKind::Explosive,
-];
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Mark {
-    pub id: u64,
-    pub serial: u64,
-    pub place: [f32; 2],
-    pub radius: f32,
-    pub depth: u32,
-    pub surface: i32,
-    pub material: u8,
-    pub kind: u8,
-    pub count: u32,
-    pub struck_at: u64,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Piece {
-    pub id: u64,
-    pub material: u8,
-    pub radius: f32,
-    pub position: [f32; 3],
-    /// Velocity and spin, or `None` at rest.
-    pub motion: Option<[[f32; 3]; 2]>,
-    pub bounces: u32,
-    pub load: u64,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Patch {
-    pub at: [i32; 2],
-    pub source: [f32; 2],
-    pub age: u32,
 }

@@ -1,0 +1,3 @@
+//! Moving ground on purpose.
+
+pub(crate) mod volume;

@@ -1,0 +1,13 @@
+//! The height field: its vertices, the chunks that hold them, and the triangles between them.
+
+pub(crate) mod base;
+pub(crate) mod grid;
+#[cfg(feature = "serde")]
+pub(crate) mod planes;
+pub(crate) mod portions;
+pub(crate) mod store;
+pub(crate) mod strata;
+pub(crate) mod surface;
+pub(crate) mod vertex;
+#[cfg(feature = "serde")]
+pub(crate) mod wire;

@@ -1,0 +1,361 @@
+//! The chunks that have been touched.
+
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use glam::IVec2;
+
+use super::base::Span;
+use super::grid::Area;
+use super::vertex::{Node, Wear};
+use crate::layout::zoning::Zoning;
+use crate::math::{least, most, to_metres};
+use crate::setup::Setup;
+use crate::sparse::ChunkMap;
+
+/// The vertices of one chunk, row by row.
+#[derive(Clone, Debug)]
+pub(crate) struct Chunk {
+    /// With the far edges repeated from the neighbours, so that one look-up serves any cell.
+    pub heights: Box<[f32]>,
+    /// Only those that the chunk owns are kept up.
+    nodes: Box<[Node]>,
+    /// Holds every height that the chunk has had, but for rounding.
+    pub span: Span,
+    base_span: Span,
+}
+
+impl Chunk {
+    fn untouched(setup: &Setup, zoning: &Zoning, at: IVec2) -> Self {
+        let grid = &setup.grid;
+        let (vertices, count) = (grid.vertices_of(at), grid.stride() * grid.stride());
+        let uniform = zoning.profile_over(grid, vertices);
+        let first = Node {
+            base: 0.0,
+            profile: uniform.unwrap_or(Node::VOID.profile),
+            ..Node::VOID
+        };
+        let mut chunk = Self {
+            heights: vec![0.0; count].into(),
+            nodes: vec![first; count].into(),
+            span: [0.0; 2],
+            base_span: [0.0; 2],
+        };
+        if uniform.is_none() || !setup.base.is_flat() {
+            chunk.span = [f32::MAX, f32::MIN];
+            for vertex in vertices.points() {
+                let slot = grid.slot(at, vertex);
+                let node = &mut chunk.nodes[slot];
+                node.base = setup.base.height(grid, vertex);
+                node.profile = uniform.unwrap_or_else(|| zoning.profile_at(grid, vertex));
+                chunk.heights[slot] = node.base;
+                chunk.span = widen(chunk.span, node.base);
+            }
+            chunk.base_span = chunk.span;
+        }
+        chunk
+    }
+}
+
+/// What an edit changed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edit {
+    pub vertices: Area,
+    pub heights_moved: bool,
+}
+
+impl Edit {
+    const NONE: Self = Self {
+        vertices: Area::EMPTY,
+        heights_moved: false,
+    };
+}
+
+/// Every vertex of a terrain. A clone shares each chunk until one of the two writes to it.
+#[derive(Clone, Debug)]
+pub(crate) struct Ground {
+    pub setup: Arc<Setup>,
+    pub zoning: Arc<Zoning>,
+    pub chunks: ChunkMap<Arc<Chunk>>,
+    /// The sum of every vertex's hash.
+    pub hash: u64,
+    /// All loose ground, in units. It wraps, as the ledger does.
+    pub loose: u64,
+    /// Holds every height above the base that a vertex has had.
+    pub offsets: Span,
+}
+
+impl Ground {
+    pub fn new(setup: Arc<Setup>, zoning: Arc<Zoning>) -> Self {
+        Self {
+            setup,
+            zoning,
+            chunks: ChunkMap::default(),
+            hash: 0,
+            loose: 0,
+            offsets: [0.0; 2],
+        }
+    }
+
+    /// The bytes that one touched chunk takes.
+    #[cfg(feature = "serde")]
+    pub fn chunk_bytes(&self) -> u64 {
+        let stride = self.setup.grid.stride() as u64;
+        stride * stride * (size_of::<Node>() + size_of::<f32>()) as u64
+    }
+
+    /// A vertex, which is [`Node::VOID`] outside the grid.
+    #[inline]
+    pub fn node(&self, vertex: IVec2) -> Node {
+        let grid = &self.setup.grid;
+        if !grid.vertices().contains(vertex) {
+            return Node::VOID;
+        }
+        let at = grid.owner_of(vertex);
+        match self.chunks.get(at) {
+            Some(chunk) => chunk.nodes[grid.slot(at, vertex)],
+            None => Node {
+                wear: Wear::default(),
+                base: self.setup.base.height(grid, vertex),
+                profile: self.zoning.profile_at(grid, vertex),
+            },
+        }
+    }
+
+    /// The vertices at `offsets` from `vertex`, none of which is more than one step from it.
+    #[inline]
+    pub fn nodes_near<const N: usize>(&self, vertex: IVec2, offsets: [IVec2; N]) -> [Node; N] {
+        let grid = &self.setup.grid;
+        let at = grid.owner_of(vertex);
+        match self.chunks.get(at) {
+            Some(chunk) if grid.owned_by(at).grow(-1).contains(vertex) => {
+                offsets.map(|offset| chunk.nodes[grid.slot(at, vertex + offset)])
+            }
+            _ => offsets.map(|offset| self.node(vertex + offset)),
+        }
+    }
+
+    /// Lets `change` alter the wear of each vertex of `area` that has ground, in no fixed order.
+    #[inline]
+    pub fn edit(&mut self, area: Area, change: impl FnMut(&Setup, IVec2, &mut Node)) -> Edit {
+        self.edit_where(area, Some, change)
+    }
+
+    /// Like [`Self::edit`], for the vertices of which `pick` makes something. The others are not read.
+    #[inline]
+    pub fn edit_where<T>(
+        &mut self,
+        area: Area,
+        pick: impl Fn(IVec2) -> Option<T> + Copy,
+        mut change: impl FnMut(&Setup, T, &mut Node),
+    ) -> Edit {
+        let area = area.overlap(self.setup.grid.vertices());
+        let mut all = Edit::NONE;
+        if area.is_empty() {
+            return all;
+        }
+        let chunks = self.setup.grid.chunks_over(area);
+        for z in chunks.min.y..chunks.max.y + 1 {
+            for x in chunks.min.x..chunks.max.x + 1 {
+                let at = IVec2::new(x, z);
+                let edit = self.edit_chunk(at, area, pick, &mut change);
+                if edit.heights_moved {
+                    self.repeat_edges(at, edit.vertices);
+                }
+                all.vertices = all.vertices.union(edit.vertices);
+                all.heights_moved |= edit.heights_moved;
+            }
+        }
+        all
+    }
+
+    /// Lays another layout under the ground. A column dug below its new limit is raised to it.
+    pub fn rezone(&mut self, zoning: Arc<Zoning>) {
+        let differing = self.zoning.difference(&zoning, &self.setup.grid);
+        self.zoning = Arc::clone(&zoning);
+        self.edit_touched(differing, |setup, vertex, node| {
+            let profile = zoning.profile_at(&setup.grid, vertex);
+            if profile != node.profile {
+                let strata = setup.strata(profile);
+                node.profile = profile;
+                node.wear.bend = 0;
+                if !strata.allows(node.wear.dug) {
+                    node.wear.dug = strata.limit;
+                }
+            }
+        });
+    }
+
+    /// Like [`Self::edit`], for the chunks that are already in memory.
+    pub fn edit_touched(&mut self, area: Area, mut change: impl FnMut(&Setup, IVec2, &mut Node)) {
+        for at in self.touched_over(area) {
+            self.edit(self.setup.grid.owned_by(at).overlap(area), &mut change);
+        }
+    }
+
+    /// Adds the touched vertices of `area` to `out`, in no fixed order.
+    #[cfg(feature = "serde")]
+    pub fn collect_worn(&self, area: Area, out: &mut Vec<(IVec2, Wear)>) {
+        let grid = &self.setup.grid;
+        for (at, chunk) in self
+            .touched_over(area)
+            .into_iter()
+            .filter_map(|at| Some((at, self.chunks.get(at)?)))
+        {
+            let part = grid.owned_by(at).overlap(area);
+            for z in part.min.y..=part.max.y {
+                let row = (part.min.x..).zip(&chunk.nodes[grid.row(at, part, z)]);
+                out.extend(
+                    row.filter(|(_, node)| !node.wear.is_untouched())
+                        .map(|(x, node)| (IVec2::new(x, z), node.wear)),
+                );
+            }
+        }
+    }
+
+    /// Reports, chunk by chunk, the wear that is not the same in `other`, which has the same setup.
+    pub fn differences(&self, other: &Self, mut report: impl FnMut(Edit)) {
+        let grid = &self.setup.grid;
+        let mut compare = |at: IVec2, ours: &Chunk, theirs: Option<&Chunk>| {
+            let mut edit = Edit::NONE;
+            let owned = grid.owned_by(at);
+            for z in owned.min.y..=owned.max.y {
+                let row = grid.row(at, owned, z);
+                let theirs = theirs.map_or(&[][..], |chunk| &chunk.nodes[row.clone()]);
+                for (column, node) in ours.nodes[row].iter().enumerate() {
+                    let other = theirs.get(column).unwrap_or(&Node::VOID);
+                    if node.wear != other.wear {
+                        edit.vertices = edit
+                            .vertices
+                            .union(Area::point(IVec2::new(owned.min.x + column as i32, z)));
+                        edit.heights_moved |= node.wear.offset() != other.wear.offset();
+                    }
+                }
+            }
+            report(edit);
+        };
+        for (at, ours) in self.chunks.iter() {
+            let theirs = other.chunks.get(at);
+            if !theirs.is_some_and(|theirs| Arc::ptr_eq(ours, theirs)) {
+                compare(at, ours, theirs.map(|chunk| &**chunk));
+            }
+        }
+        for (at, theirs) in other.chunks.iter() {
+            if self.chunks.get(at).is_none() {
+                compare(at, theirs, None);
+            }
+        }
+    }
+
+    /// The chunks in memory that own some of `area`, found from whichever of the two is smaller.
+    fn touched_over(&self, area: Area) -> Vec<IVec2> {
+        if area.is_empty() {
+            return Vec::new();
+        }
+        let (wanted, held) = (self.setup.grid.chunks_over(area), &self.chunks);
+        if wanted.count() < held.len() as u64 {
+            wanted
+                .points()
+                .filter(|&at| self.chunks.get(at).is_some())
+                .collect()
+        } else {
+            held.iter()
+                .map(|(at, _)| at)
+                .filter(|&at| wanted.contains(at))
+                .collect()
+        }
+    }
+
+    #[inline]
+    fn edit_chunk<T>(
+        &mut self,
+        at: IVec2,
+        area: Area,
+        pick: impl Fn(IVec2) -> Option<T>,
+        change: &mut impl FnMut(&Setup, T, &mut Node),
+    ) -> Edit {
+        let setup = &*self.setup;
+        let part = area.overlap(setup.grid.owned_by(at));
+        let chunk = writable(&mut self.chunks, setup, &self.zoning, at);
+        let (mut edit, mut offsets) = (Edit::NONE, [0; 2]);
+        let (mut hash, mut loose) = (self.hash, self.loose);
+        for z in part.min.y..part.max.y + 1 {
+            let row = setup.grid.row(at, part, z);
+            let (mut first, mut last) = (i32::MAX, -1);
+            let (nodes, heights) = (&mut chunk.nodes[row.clone()], &mut chunk.heights[row]);
+            for (column, node) in nodes.iter_mut().enumerate() {
+                let vertex = IVec2::new(part.min.x + column as i32, z);
+                let Some(picked) = pick(vertex).filter(|_| node.is_ground()) else {
+                    continue;
+                };
+                let before = node.wear;
+                change(setup, picked, node);
+                if node.wear == before {
+                    continue;
+                }
+                hash = hash.wrapping_add(node.wear.hash_change(&before, vertex));
+                loose = loose
+                    .wrapping_add(node.wear.loose.into())
+                    .wrapping_sub(before.loose.into());
+                let offset = node.wear.offset();
+                edit.heights_moved |= offset != before.offset();
+                offsets = [offsets[0].min(offset), offsets[1].max(offset)];
+                heights[column] = node.height();
+
+                (first, last) = (first.min(vertex.x), vertex.x);
+            }
+            if last >= 0 {
+                edit.vertices = edit
+                    .vertices
+                    .union(Area::new(IVec2::new(first, z), IVec2::new(last, z)));
+            }
+        }
+        (self.hash, self.loose) = (hash, loose);
+        for (base, offset) in chunk.base_span.into_iter().zip(offsets.map(to_metres)) {
+            chunk.span = widen(chunk.span, base + offset);
+            self.offsets = widen(self.offsets, offset);
+        }
+        edit
+    }
+
+    /// Copies changed heights on the near edges of chunk `at` to the chunks that repeat them.
+    fn repeat_edges(&mut self, at: IVec2, changed: Area) {
+        let grid = &self.setup.grid;
+        if changed.min.cmpgt(at * grid.chunk_size).all() {
+            return;
+        }
+        for neighbour in [at - IVec2::X, at - IVec2::Y, at - IVec2::ONE] {
+            let shared = grid.vertices_of(neighbour).overlap(changed);
+            if neighbour.min_element() < 0 || shared.is_empty() {
+                continue;
+            }
+            writable(&mut self.chunks, &self.setup, &self.zoning, neighbour);
+            if let Some([source, target]) = self.chunks.pair_mut([at, neighbour]) {
+                let target = Arc::make_mut(target);
+                shared.points().for_each(|vertex| {
+                    let height = source.heights[grid.slot(at, vertex)];
+                    target.heights[grid.slot(neighbour, vertex)] = height;
+                    target.span = widen(target.span, height);
+                });
+            }
+        }
+    }
+}
+
+#[inline]
+fn writable<'a>(
+    chunks: &'a mut ChunkMap<Arc<Chunk>>,
+    setup: &Setup,
+    zoning: &Zoning,
+    at: IVec2,
+) -> &'a mut Chunk {
+    Arc::make_mut(chunks.get_or_add(at, || Arc::new(Chunk::untouched(setup, zoning, at))))
+}
+
+/// Leaves `span` as it is for a NaN.
+#[inline]
+fn widen(span: Span, height: f32) -> Span {
+    [least(span[0], height), most(span[1], height)]
+}

@@ -1,0 +1,7 @@
+//! Flames, and the fires that they start.
+
+pub(crate) mod burning;
+pub(crate) mod flame;
+pub(crate) mod patches;
+#[cfg(feature = "serde")]
+pub(crate) mod wire;

@@ -1,0 +1,162 @@
+//! Damage too small for the grid.
+
+use alloc::vec::Vec;
+
+use glam::{Vec2, Vec3};
+
+use crate::catalogue::{BlowKind, MaterialIndex};
+use crate::hash::Hasher;
+use crate::math::to_metres;
+use crate::state::STEP_RATE;
+use crate::terrain::Terrain;
+
+/// A bullet hole or a chip: a bowl less than 1.5 cells in radius, for a renderer to draw as a decal.
+///
+/// It does not change heights or rays until it has grown enough to be dug in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FineMark {
+    /// Stays the same while the mark grows, and is not used again.
+    pub id: u64,
+    /// Its middle, on the surface.
+    pub point: Vec3,
+    /// In metres.
+    pub radius: f32,
+    /// Metres from the surface to its floor.
+    pub depth: f32,
+    /// The material at its floor.
+    pub material: MaterialIndex,
+    /// The kind of the last blow.
+    pub kind: BlowKind,
+    /// How many blows made it.
+    pub count: u32,
+    /// Seconds since the last blow.
+    pub age: f32,
+}
+
+/// A mark as it is kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Dent {
+    pub id: u64,
+    /// Of its last blow, counting every blow that left a mark.
+    pub serial: u64,
+    pub place: Vec2,
+    pub radius: f32,
+    /// In micrometres.
+    pub depth: u32,
+    /// The height above the base of the surface that `depth` is measured from, in micrometres.
+    pub surface: i32,
+    pub material: MaterialIndex,
+    pub kind: BlowKind,
+    pub count: u32,
+    /// The step of its last blow. Like the clock, it decides nothing and is not hashed.
+    pub struck_at: u64,
+}
+
+impl Dent {
+    fn hash(&self) -> u64 {
+        let depths = u64::from(self.depth) << 32 | u64::from(self.surface as u32);
+        let rest = u64::from(self.count) << 16 | u64::from(self.material.0) << 8 | self.kind as u64;
+        let hash = Hasher::default().words([self.id, self.serial, depths, rest]);
+        hash.floats(&[self.place.x, self.place.y, self.radius])
+            .finish()
+    }
+}
+
+/// The marks in the order of their serials, and the sum of their hashes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Marks {
+    dents: Vec<Dent>,
+    hash: u64,
+    pub next_serial: u64,
+}
+
+impl Marks {
+    pub fn dents(&self) -> &[Dent] {
+        &self.dents
+    }
+
+    pub fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    /// Its serial must be higher than any other.
+    pub fn push(&mut self, dent: Dent) {
+        self.hash = self.hash.wrapping_add(dent.hash());
+        self.dents.push(dent);
+    }
+
+    /// Replaces the mark at `position`, or removes it, and gives the old one.
+    pub fn set(&mut self, position: usize, dent: Option<Dent>) -> Dent {
+        let old = match dent {
+            Some(dent) => core::mem::replace(&mut self.dents[position], dent),
+            None => self.dents.remove(position),
+        };
+        self.hash = self
+            .hash
+            .wrapping_sub(old.hash())
+            .wrapping_add(dent.map_or(0, |dent| dent.hash()));
+        old
+    }
+
+    /// The position of the nearest mark that covers `place`. The older one wins a tie.
+    pub fn covering(&self, place: Vec2) -> Option<usize> {
+        let mut best = (f32::INFINITY, None);
+        for (position, dent) in self.dents.iter().enumerate() {
+            let distance = dent.place.distance_squared(place);
+            if distance <= dent.radius * dent.radius && distance < best.0 {
+                best = (distance, Some(position));
+            }
+        }
+        best.1
+    }
+
+    /// The marks that `other` lacks or has in another state.
+    pub fn missing_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Dent> {
+        let dents = if self.hash == other.hash {
+            &[]
+        } else {
+            self.dents()
+        };
+        dents.iter().filter(|dent| {
+            let found = other
+                .dents
+                .binary_search_by_key(&dent.serial, |dent| dent.serial);
+            !found.is_ok_and(|at| other.dents[at].hash() == dent.hash())
+        })
+    }
+
+    /// Makes room for the whole budget at once, so that later blows do not allocate.
+    pub fn reserve(&mut self, budget: u32) {
+        self.dents
+            .reserve_exact((budget as usize + 1).saturating_sub(self.dents.len()));
+    }
+
+    pub fn copy_from(&mut self, other: &Self) {
+        self.dents.clone_from(&other.dents);
+        (self.hash, self.next_serial) = (other.hash, other.next_serial);
+    }
+}
+
+/// # Fine marks
+impl Terrain {
+    /// The fine marks, the one struck longest ago first.
+    pub fn marks(&self) -> impl ExactSizeIterator<Item = FineMark> + '_ {
+        self.state.marks.dents().iter().map(|dent| FineMark {
+            id: dent.id,
+            point: self.on_ground(dent.place),
+            radius: dent.radius,
+            depth: to_metres(dent.depth),
+            material: dent.material,
+            kind: dent.kind,
+            count: dent.count,
+            age: self.state.clock.wrapping_sub(dent.struck_at) as f32 / STEP_RATE,
+        })
+    }
+
+    /// A counter that rises whenever the marks change, by a load or a rollback too.
+    #[must_use]
+    pub fn marks_version(&self) -> u64 {
+        self.marks_version
+    }
+}

@@ -1,0 +1,155 @@
+//! Adding fine marks within their budgets.
+
+use glam::{IVec2, Vec2};
+
+use super::list::Dent;
+use crate::blast::plan::{FINE_RADIUS, MarkSize, Plan};
+use crate::changes::journal::Touch;
+use crate::field::grid::Area;
+use crate::math::{floor2, least, most, sqrt};
+use crate::terrain::Terrain;
+
+/// The side of the squares that each have a budget of marks, in metres.
+const SQUARE: f32 = 2.0;
+
+impl Terrain {
+    /// Puts down the mark that `plan` leaves, in place of the one that it fell on.
+    pub(crate) fn leave_mark(&mut self, plan: &Plan, size: MarkSize) {
+        let old = plan.mark.map(|position| self.state.marks.dents()[position]);
+        let (setup, node, serial) = (self.setup(), plan.spot.node, self.state.marks.next_serial);
+        let dent = Dent {
+            id: old.map_or(serial, |old| old.id),
+            serial,
+            place: plan.spot.place,
+            radius: size.radius,
+            depth: size.depth,
+            surface: node.wear.offset(),
+            material: node.lowered(setup, size.depth).exposed(setup),
+            kind: plan.blow.kind(),
+            count: old.map_or(0, |old| old.count).saturating_add(1),
+            struck_at: self.state.clock,
+        };
+        if let Some(position) = plan.mark {
+            self.set_mark(position, None);
+        }
+        self.state.marks.reserve(self.budgets().marks());
+        self.state.marks.push(dent);
+        self.state.marks.next_serial += 1;
+        self.record_mark(&dent);
+        if old.is_none() {
+            self.merge_if_crowded(dent.place);
+            self.drop_if_full();
+        }
+    }
+
+    /// Merges the nearest pair in the square of `place`, the oldest such pair if there is a tie.
+    fn merge_if_crowded(&mut self, place: Vec2) {
+        let origin = self.min().as_dvec2();
+        let square_of =
+            |place: Vec2| -> IVec2 { floor2((place.as_dvec2() - origin) / f64::from(SQUARE)) };
+        let (dents, square) = (self.state.marks.dents(), square_of(place));
+        let is_in_square = |dent: &Dent| {
+            dent.place.distance_squared(place) < 3.0 * SQUARE * SQUARE
+                && square_of(dent.place) == square
+        };
+        self.scratch
+            .reserve(self.state.ground.setup.budgets.marks_per_area() as usize + 1);
+        self.scratch.extend(
+            (0..)
+                .zip(dents)
+                .filter(|(_, dent)| is_in_square(dent))
+                .map(|(position, _)| position),
+        );
+        let mut nearest = (f32::INFINITY, None);
+        if self.scratch.len() > self.budgets().marks_per_area() as usize {
+            for (index, &first) in self.scratch.iter().enumerate() {
+                for &second in &self.scratch[index + 1..] {
+                    let pair = [first as usize, second as usize];
+                    let distance = dents[pair[0]].place.distance_squared(dents[pair[1]].place);
+                    if distance < nearest.0 {
+                        nearest = (distance, Some(pair));
+                    }
+                }
+            }
+        }
+        self.scratch.clear();
+        let Some([older, newer]) = nearest.1 else {
+            return;
+        };
+        // The deeper one stays where it is, since its depth was dug through the strata there.
+        let (kept, lost) = if dents[older].depth > dents[newer].depth {
+            (older, newer)
+        } else {
+            (newer, older)
+        };
+        let (a, b) = (dents[kept], dents[lost]);
+        let widest = most(a.radius, 0.99 * FINE_RADIUS * self.cell_size());
+        let radius = least(sqrt(a.radius * a.radius + b.radius * b.radius), widest);
+        self.set_mark(
+            kept,
+            Some(Dent {
+                radius,
+                count: a.count.saturating_add(b.count),
+                ..a
+            }),
+        );
+        self.set_mark(lost, None);
+    }
+
+    /// Drops the oldest mark. One on bent bars goes only if all are.
+    fn drop_if_full(&mut self) {
+        let (dents, ground) = (self.state.marks.dents(), &self.state.ground);
+        if dents.len() > self.budgets().marks() as usize {
+            let is_straight = |dent: &Dent| {
+                ground
+                    .node(ground.setup.grid.nearest_vertex(dent.place))
+                    .wear
+                    .bend
+                    == 0
+            };
+            self.set_mark(dents.iter().position(is_straight).unwrap_or(0), None);
+        }
+    }
+
+    /// Replaces or removes a mark, and records that.
+    pub(crate) fn set_mark(&mut self, position: usize, dent: Option<Dent>) {
+        let old = self.state.marks.set(position, dent);
+        for dent in [Some(old), dent].iter().flatten() {
+            self.record_mark(dent);
+        }
+    }
+
+    pub(crate) fn record_mark(&mut self, dent: &Dent) {
+        let grid = &self.state.ground.setup.grid;
+        let covered = Area::around(
+            grid.to_cells(dent.place),
+            f64::from(dent.radius) * grid.per_metre,
+        );
+        let vertices = covered.union(Area::point(grid.nearest_vertex(dent.place)));
+        self.journal
+            .record(grid, vertices.overlap(grid.vertices()), Touch::Marks);
+        self.marks_version += 1;
+    }
+
+    /// A mark loses as much depth as the surface round it has been dug down or buried.
+    pub(crate) fn wear_mark_down(&mut self, position: usize) {
+        let dent = self.state.marks.dents()[position];
+        let worn = self.state.ground.spot_at(dent.place).and_then(|spot| {
+            let (setup, surface) = (self.setup(), spot.node.wear.offset());
+            let depth = dent
+                .depth
+                .saturating_sub(surface.abs_diff(dent.surface))
+                .min(spot.node.left(setup));
+            let material = spot.node.lowered(setup, depth).exposed(setup);
+            (depth > 0).then_some(Dent {
+                depth,
+                surface,
+                material,
+                ..dent
+            })
+        });
+        if worn != Some(dent) {
+            self.set_mark(position, worn);
+        }
+    }
+}

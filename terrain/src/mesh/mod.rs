@@ -1,0 +1,3 @@
+//! What a renderer needs.
+
+pub(crate) mod chunk;

@@ -1,0 +1,3 @@
+//! What can be seen and hit.
+
+pub(crate) mod ray;
