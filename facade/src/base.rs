@@ -50,6 +50,7 @@ impl IntoTerrainBase for Arc<HeightField> {
 pub struct FieldBase(Arc<HeightField>);
 
 impl TerrainBase for FieldBase {
+    #[inline]
     fn height(&self, x: f32, z: f32) -> f32 {
         self.0.clamped_height_at(x, z).unwrap_or(f32::NAN)
     }

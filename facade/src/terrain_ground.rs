@@ -1,8 +1,11 @@
 //! A terrain as a ground surface.
 
-use glam::Vec3;
-use underfoot_ground::{GroundSurface, RayHit, SurfaceHit};
-use underfoot_terrain::Terrain;
+use glam::{Vec2, Vec3};
+use underfoot_ground::{Geometry, GroundSurface, RayHit, SurfaceHit};
+use underfoot_terrain::{Terrain, TerrainGeometry};
+
+/// Lower than any terrain, in metres.
+const BEDROCK: f32 = -102_000.0;
 
 /// Lets a [`Terrain`] be stood on, and composed with other surfaces.
 pub trait AsGround {
@@ -99,4 +102,39 @@ impl GroundSurface for TerrainGround<'_> {
             || self.buries(to)
             || (!is_upright && self.0.raycast(from, way, way.length()).is_some())
     }
+
+    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+        self.0.geometry(min, max, |part| match part {
+            TerrainGeometry::Sheet {
+                spacing,
+                first,
+                columns,
+                heights,
+                ..
+            } => visit(Geometry::Land {
+                origin: self.0.min(),
+                spacing: Vec2::splat(spacing),
+                first,
+                columns,
+                heights,
+            }),
+            TerrainGeometry::Triangle(top) => visit(Geometry::Solid(&prism_under(top))),
+            _ => visit(Geometry::Unknown),
+        });
+    }
+}
+
+/// The faces of the ground under a triangle.
+fn prism_under(top: [Vec3; 3]) -> [[Vec3; 3]; 8] {
+    let ([a, b, c], [d, e, f]) = (top, top.map(|corner| corner.with_y(BEDROCK)));
+    [
+        top,
+        [d, f, e],
+        [a, d, e],
+        [a, e, b],
+        [b, e, f],
+        [b, f, c],
+        [c, f, d],
+        [c, d, a],
+    ]
 }

@@ -94,6 +94,7 @@ pub use debris::pieces::Piece;
 pub use earthwork::volume::Earthwork;
 pub use error::TerrainError;
 pub use field::base::TerrainBase;
+pub use field::sheets::TerrainGeometry;
 pub use field::surface::TerrainSample;
 pub use fire::flame::{Burn, Flame};
 pub use glam;

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use underfoot::glam::Vec3;
+use underfoot::glam::{Vec2, Vec3};
+use underfoot::ground::Geometry;
 use underfoot::prelude::*;
 use underfoot_fixtures::world::Site;
 use underfoot_fixtures::{Rng, hills};
@@ -94,4 +95,33 @@ fn a_hole_in_the_field_is_a_hole_in_the_terrain_and_its_edge_carries_on() {
     let terrain = terrain.unwrap();
     let heights = [2.5, 3.5, 4.5, 5.5, 9.5].map(|x| terrain.height_at(x, 4.0));
     assert_eq!(heights, [Some(2.5), None, None, Some(5.5), Some(8.0)]);
+}
+
+#[test]
+fn the_geometry_of_a_terrain_is_land_and_a_closed_solid_for_each_half_cell_beside_a_hole() {
+    let terrain = Terrain::builder([0.0; 2], [4.0; 2])
+        .cell_size(1.0)
+        .base_fn(|x, z| if [x, z] == [2.0; 2] { f32::NAN } else { x });
+    let (terrain, mut samples, mut solids) = (terrain.build().unwrap(), 0, 0);
+    terrain
+        .as_ground()
+        .geometry(Vec2::ZERO, Vec2::splat(4.0), &mut |part| match part {
+            Geometry::Land {
+                spacing, heights, ..
+            } => {
+                assert!(spacing == Vec2::ONE && heights[3] == 3.0 && heights[12].is_nan());
+                samples += heights.len();
+            }
+            Geometry::Solid(faces) => {
+                let inside = faces[0].iter().sum::<Vec3>() / 3.0 - Vec3::Y;
+                assert!(
+                    faces
+                        .iter()
+                        .all(|&[a, b, c]| (b - a).cross(c - a).dot(a - inside) > 0.0)
+                );
+                solids += 1;
+            }
+            other => panic!("{other:?}"),
+        });
+    assert_eq!((samples, solids), (25, 2));
 }

@@ -48,12 +48,26 @@ impl<F: Fn(f32, f32) -> f32 + Send + Sync> TerrainBase for BaseFn<F> {
     }
 }
 
+/// A base that fills a whole row for one virtual call, with its own `height` inlined.
+pub(crate) trait Source: TerrainBase {
+    fn fill_row(&self, grid: &Grid, first: IVec2, out: &mut [f32]);
+}
+
+impl<B: TerrainBase> Source for B {
+    fn fill_row(&self, grid: &Grid, first: IVec2, out: &mut [f32]) {
+        let z = grid.place_of(first).y;
+        for (column, height) in (first.x..).zip(out) {
+            *height = ground_or_hole(self.height(grid.place_of(first.with_x(column)).x, z));
+        }
+    }
+}
+
 /// The lowest and the highest of some ground, in metres.
 pub(crate) type Span = [f32; 2];
 
 /// The base, sampled at vertices. It is flat at 0 without a source.
 #[derive(Clone, Default)]
-pub(crate) struct Base(pub Option<Arc<dyn TerrainBase>>);
+pub(crate) struct Base(pub Option<Arc<dyn Source>>);
 
 impl core::fmt::Debug for Base {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
@@ -74,12 +88,15 @@ impl Base {
             return 0.0;
         };
         let place = grid.place_of(vertex);
-        let height = source.height(place.x, place.y);
-        // Adding zero turns -0 into 0.
-        if height.abs() <= MAX_COORDINATE {
-            height + 0.0
-        } else {
-            f32::NAN
+        ground_or_hole(source.height(place.x, place.y))
+    }
+
+    /// The heights of `first` and the vertices after it in its row.
+    #[inline]
+    pub fn fill_row(&self, grid: &Grid, first: IVec2, out: &mut [f32]) {
+        match &self.0 {
+            Some(source) => source.fill_row(grid, first, out),
+            None => out.fill(0.0),
         }
     }
 
@@ -114,5 +131,15 @@ impl Base {
                     .map(|vertex| bits(self.height(grid, vertex))),
             )
             .finish()
+    }
+}
+
+#[inline]
+fn ground_or_hole(height: f32) -> f32 {
+    // Adding zero turns -0 into 0.
+    if height.abs() <= MAX_COORDINATE {
+        height + 0.0
+    } else {
+        f32::NAN
     }
 }

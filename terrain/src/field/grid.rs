@@ -45,6 +45,12 @@ impl Area {
         Self::new(self.min - by, self.max + by)
     }
 
+    /// The vertices of these cells.
+    #[inline]
+    pub fn corners(self) -> Self {
+        Self::new(self.min, self.max + 1)
+    }
+
     #[inline]
     pub fn union(self, other: Self) -> Self {
         Self::new(self.min.min(other.min), self.max.max(other.max))
@@ -163,8 +169,13 @@ impl Grid {
     }
 
     #[inline]
+    pub fn to_world(&self, cells: DVec2) -> DVec2 {
+        self.origin + cells * self.step
+    }
+
+    #[inline]
     pub fn to_place(&self, cells: DVec2) -> Vec2 {
-        (self.origin + cells * self.step).as_vec2()
+        self.to_world(cells).as_vec2()
     }
 
     #[inline]
@@ -254,8 +265,7 @@ impl Grid {
     /// The corners of a chunk's cells.
     #[inline]
     pub fn vertices_of(&self, chunk: IVec2) -> Area {
-        let cells = self.cells_of(chunk);
-        Area::new(cells.min, cells.max + 1)
+        self.cells_of(chunk).corners()
     }
 
     /// The vertices whose [owner](Self::owner_of) is `chunk`.

@@ -5,6 +5,7 @@ pub(crate) mod grid;
 #[cfg(feature = "serde")]
 pub(crate) mod planes;
 pub(crate) mod portions;
+pub(crate) mod sheets;
 pub(crate) mod store;
 pub(crate) mod strata;
 pub(crate) mod surface;

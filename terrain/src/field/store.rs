@@ -99,6 +99,12 @@ impl Ground {
         }
     }
 
+    /// A chunk, if it is in memory.
+    #[inline]
+    pub fn chunk(&self, at: IVec2) -> Option<&Chunk> {
+        self.chunks.get(at).map(|chunk| &**chunk)
+    }
+
     /// The bytes that one touched chunk takes.
     #[cfg(feature = "serde")]
     pub fn chunk_bytes(&self) -> u64 {

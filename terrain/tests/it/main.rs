@@ -5,6 +5,7 @@ mod blows;
 mod catalogue;
 mod changes;
 mod fire;
+mod geometry;
 mod hits;
 mod hostile;
 mod limits;
