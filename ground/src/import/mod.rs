@@ -1,17 +1,8 @@
-//! Height files.
+//! Readers of users' files.
 
-mod asc;
-mod error;
-mod export;
-mod file;
-mod geotiff;
-mod image;
-mod options;
-mod placement;
-mod raster;
-mod raw;
+mod heights;
 
-pub use error::HeightFileError;
-pub use file::HeightFile;
-pub use options::{ByteOrder, HeightEncoding, HeightFileOptions};
-pub use placement::{MapPlacement, MapUnit};
+pub use heights::{
+    ByteOrder, HeightEncoding, HeightFile, HeightFileError, HeightFileOptions, MapPlacement,
+    MapUnit,
+};
