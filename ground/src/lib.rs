@@ -37,7 +37,8 @@
 //!
 //! - `std` (default): without it the crate is `no_std` with `alloc`.
 //! - `serde` (default): stores a [`HeightField`].
-//! - `import`: reads PNG, RAW, ESRI ASCII, SRTM and GeoTIFF height files through `HeightFile`.
+//! - `import`: reads PNG, RAW, ESRI ASCII, SRTM and GeoTIFF height files through `HeightFile`, and
+//!   OBJ and glTF levels through `MeshFile`.
 //!
 //! Take vector types from the [`glam`] re-export, whose version may move.
 
@@ -77,7 +78,7 @@ pub use functions::HeightSurface;
 #[cfg(feature = "import")]
 pub use import::{
     ByteOrder, HeightEncoding, HeightFile, HeightFileError, HeightFileOptions, MapPlacement,
-    MapUnit,
+    MapUnit, MeshFile, MeshFileError, MeshFileOptions, UpAxis,
 };
 pub use mesh::{GroundMesh, GroundVertex};
 pub use pads::{BoxSurface, Pad};

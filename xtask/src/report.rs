@@ -78,3 +78,8 @@ pub fn usage(error: &clap::Error) -> ExitCode {
         .trim_start_matches("error: ");
     exit(Err(anyhow::anyhow!("{cause} (see --help)")))
 }
+
+/// With the fewest digits that tell the `f32` apart: 13.7, not 13.699999809265137.
+pub fn number(value: f32) -> Value {
+    value.to_string().parse::<f64>().ok().into()
+}

@@ -9,6 +9,8 @@ mod files;
 mod geometry;
 mod hostile;
 mod limits;
+#[cfg(feature = "import")]
+mod meshes;
 mod rays;
 #[cfg(feature = "serde")]
 mod saves;

@@ -2,6 +2,7 @@
 
 mod grids;
 mod heights;
+mod levels;
 mod roads;
 mod tiled;
 
@@ -12,16 +13,17 @@ use anyhow::{Context, Result, ensure};
 /// Checks one part of a corpus, prints a line per file, and returns how many files it checked.
 type Check = fn(&Path) -> Result<usize>;
 
-const PARTS: [(&str, Check); 4] = [
+const PARTS: [(&str, Check); 5] = [
     ("grids", grids::check),
     ("roads", roads::check),
     ("heights", heights::check),
     ("tiled", tiled::check),
+    ("levels", levels::check),
 ];
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A folder that holds `grids`, `roads`, `heights` or `tiled`, or is one of them
+    /// A folder that holds `grids`, `roads`, `heights`, `tiled` or `levels`, or is one of them
     dir: PathBuf,
 }
 
@@ -43,7 +45,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
     ensure!(
         total > 0,
-        "{} holds no grids, roads, heights or tiled folder",
+        "{} holds no grids, roads, heights, tiled or levels folder",
         dir.display()
     );
     println!("{total} files match their right answers");

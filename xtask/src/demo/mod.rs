@@ -107,8 +107,9 @@ pub fn poster() -> Result<Canvas> {
 
 /// Runs the battle to its end, and writes the pictures.
 fn perform(battle: &mut Battle, out: &Path) -> Result<()> {
-    std::fs::create_dir_all(out)
-        .with_context(|| format!("cannot make the folder {}", out.display()))?;
+    for file in FILES {
+        crate::files::prepare_output(&out.join(file))?;
+    }
     let [poster, trails, keep, animation] = FILES.map(|file| out.join(file));
     let bar = progress::bar("agents home", battle.agents.len());
     let mut film = Film::new(battle);

@@ -1,14 +1,18 @@
 //! Users' files: what kind each is, and how it is loaded.
 
 pub mod heights;
+pub mod levels;
 pub mod nav;
+mod place;
 pub mod tiles;
+pub mod trips;
 
 use std::path::Path;
 
 use anyhow::{Result, bail};
 
 pub use crate::files::read;
+pub use place::Place;
 
 /// The families of files that the commands read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +20,7 @@ pub enum Kind {
     Grid,
     Graph,
     Heights,
+    Level,
     Tiles,
 }
 
@@ -26,11 +31,13 @@ pub fn kind(path: &Path) -> Result<Kind> {
         "map" => Kind::Grid,
         "gr" => Kind::Graph,
         known if heights::EXTENSIONS.contains(&known) => Kind::Heights,
+        known if levels::EXTENSIONS.contains(&known) => Kind::Level,
         known if tiles::EXTENSIONS.contains(&known) => Kind::Tiles,
         _ => bail!(
-            "{}: unknown kind of file; the known endings are map, gr, {}, {}",
+            "{}: unknown kind of file; the known endings are map, gr, {}, {}, {}",
             path.display(),
             heights::EXTENSIONS.join(", "),
+            levels::EXTENSIONS.join(", "),
             tiles::EXTENSIONS.join(", ")
         ),
     })

@@ -78,14 +78,7 @@ pub fn load(path: &Path, options: &Options) -> Result<Loaded> {
 
 /// Reads a Tiled map, with its tilesets from beside it.
 pub fn open_tiled(path: &Path) -> Result<TiledMap> {
-    let fetch = |source: &str| {
-        // Tools other than Tiled write Windows paths.
-        let file = path.with_file_name("").join(source.replace('\\', "/"));
-        if !std::fs::metadata(&file)?.is_file() {
-            return Err(std::io::Error::other("not a plain file"));
-        }
-        std::fs::read(file)
-    };
+    let fetch = |source: &str| crate::files::read_beside(path, source);
     TiledMap::from_bytes(read(path)?, fetch).with_context(|| path.display().to_string())
 }
 

@@ -1,13 +1,13 @@
 //! Describes a height file.
 
 use anyhow::{Result, ensure};
-use serde_json::{Value, json};
+use serde_json::json;
 use underfoot::glam::IVec2;
 
 use super::request::Options;
 use crate::input::heights;
 use crate::picture::relief::Relief;
-use crate::report::Report;
+use crate::report::{Report, number};
 
 pub fn inspect(options: &Options) -> Result<Report> {
     let file = heights::load(&options.file, &options.heights)?;
@@ -31,7 +31,7 @@ pub fn inspect(options: &Options) -> Result<Report> {
             .add("map_origin", json!(placement.origin.to_array()))
             .add("map_unit", format!("{:?}", placement.unit).to_lowercase());
     }
-    if let Some([column, row]) = options.at {
+    if let Some([column, row]) = options.cell()? {
         let at = IVec2::new(column, row).as_uvec2();
         ensure!(
             at.cmplt(size).all(),
@@ -45,9 +45,4 @@ pub fn inspect(options: &Options) -> Result<Report> {
         Relief::new(field, 1024).canvas.save(path)?;
     }
     Ok(report)
-}
-
-/// With the fewest digits that tell the `f32` apart: 13.7, not 13.699999809265137.
-fn number(value: f32) -> Value {
-    value.to_string().parse::<f64>().ok().into()
 }

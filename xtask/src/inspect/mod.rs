@@ -1,6 +1,7 @@
 //! `cargo xtask inspect`: loads any supported file, describes it and draws it.
 
 mod heights;
+mod levels;
 mod nav;
 mod request;
 mod tiles;
@@ -14,6 +15,7 @@ pub fn run(options: &Options) -> Result<()> {
     let report = match input::kind(&options.file)? {
         Kind::Grid | Kind::Graph => nav::inspect(options),
         Kind::Heights => heights::inspect(options),
+        Kind::Level => levels::inspect(options),
         Kind::Tiles => tiles::inspect(options),
     }?;
     report.print(options.style);

@@ -25,7 +25,7 @@ fn grid(options: &Options) -> Result<Report> {
         .add("height", size.y)
         .add("open", open)
         .add("blocked", size.element_product() - open);
-    if let Some(cell @ [x, y]) = options.at {
+    if let Some(cell @ [x, y]) = options.cell()? {
         ensure!(
             grid.cost(cell).is_some(),
             "--at {x},{y} is outside the map of {} x {} cells",

@@ -39,7 +39,7 @@ pub fn inspect(options: &Options) -> Result<Report> {
         report.add("raised_cells", count).add("z_sum", sum);
     }
     report.add("fingerprint", format!("{:016x}", map.fingerprint()));
-    if let Some(cell) = options.at {
+    if let Some(cell) = options.cell()? {
         report.add("at", describe_cell(&map, cell)?);
     }
     if let Some(path) = &options.png {

@@ -44,8 +44,7 @@ pub fn save(frames: &[Canvas], delay: u16, path: &Path) -> Result<()> {
             ..gif::Frame::default()
         })?;
     }
-    std::fs::write(path, encoder.into_inner()?)
-        .with_context(|| format!("cannot write {}", path.display()))
+    crate::files::write(path, &encoder.into_inner()?)
 }
 
 struct Palette {

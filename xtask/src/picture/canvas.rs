@@ -3,7 +3,7 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use font8x8::UnicodeFonts;
 use underfoot::glam::{IVec2, UVec2, Vec2};
 
@@ -131,9 +131,7 @@ impl Canvas {
         let mut encoder = png::Encoder::new(&mut bytes, self.size.x, self.size.y);
         encoder.set_color(png::ColorType::Rgb);
         encoder.write_header()?.write_image_data(self.bytes())?;
-        std::fs::create_dir_all(path.parent().unwrap_or(path))
-            .and_then(|()| std::fs::write(path, bytes))
-            .with_context(|| format!("cannot write {}", path.display()))
+        crate::files::write(path, &bytes)
     }
 
     /// Reads back what [`Self::save`] wrote.

@@ -4,6 +4,7 @@ pub mod animation;
 mod canvas;
 mod color;
 pub mod iso;
+pub mod level;
 pub mod plan;
 pub mod relief;
 pub mod route;

@@ -50,3 +50,8 @@ pub fn list(items: Vec<impl Into<Value>>, style: Style) -> Value {
         format!("{} (--json lists them)", items.len()).into()
     }
 }
+
+/// To a thousandth.
+pub fn rounded(value: f32) -> f64 {
+    (f64::from(value) * 1e3).round() / 1e3
+}

@@ -5,7 +5,8 @@ use underfoot::glam::DVec2;
 use underfoot::nav::{Dimacs, NodeId};
 
 use super::answer::{Answer, list};
-use super::request::{Options, Place};
+use super::request::Options;
+use crate::input::Place;
 use crate::input::nav;
 use crate::picture::plan::{self, Plan};
 use crate::picture::route;

@@ -5,7 +5,8 @@ use underfoot::glam::IVec2;
 use underfoot::nav::{NavGrid, Route};
 
 use super::answer::Answer;
-use super::request::{Options, Place};
+use super::request::Options;
+use crate::input::Place;
 use crate::input::nav;
 use crate::picture::plan::Plan;
 use crate::picture::{Canvas, route};

@@ -5,8 +5,9 @@ use underfoot::glam::{IVec2, Vec2, Vec3};
 use underfoot::ground::HeightFile;
 use underfoot::prelude::*;
 
-use super::answer::Answer;
-use super::request::{Options, Place};
+use super::answer::{Answer, rounded};
+use super::request::Options;
+use crate::input::Place;
 use crate::input::heights;
 use crate::picture::relief::Relief;
 use crate::picture::route;
@@ -19,6 +20,7 @@ const MOST_CELLS_ALONG: f32 = 30_000.0;
 
 pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
     let named = || options.map.display().to_string();
+    let max_slope = options.level.max_slope.unwrap_or(45);
     let file = heights::load(&options.map, &options.heights)?;
     let scale = options
         .height_scale
@@ -33,14 +35,13 @@ pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
     field.scale(scale).with_context(named)?;
     let bar = progress::bar("baking the floors", 1);
     bar.tick();
-    let floors = bake(&field, options.max_slope).with_context(named)?;
+    let floors = bake(&field, max_slope).with_context(named)?;
     drop(bar);
     let [from, to] = samples.map(|(at, place)| {
         node(&floors, at).with_context(|| {
             format!(
-                "{}: {place} is steeper than --max-slope {} or beside no data",
-                named(),
-                options.max_slope
+                "{}: {place} is steeper than --max-slope {max_slope} or beside no data",
+                named()
             )
         })
     });
@@ -64,7 +65,7 @@ pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
     report
         .add("cell_size", rounded(floors.cell_size()))
         .add("height_scale", f64::from(scale))
-        .add("max_slope", options.max_slope);
+        .add("max_slope", max_slope);
     Ok(report)
 }
 
@@ -114,10 +115,6 @@ fn node(floors: &FloorGrid, at: Vec2) -> Option<FloorNode> {
     floors
         .nodes_at(cell.min(floors.size().as_ivec2() - 1))
         .next()
-}
-
-fn rounded(value: f32) -> f64 {
-    (f64::from(value) * 1e3).round() / 1e3
 }
 
 /// A field whose samples on the border, or beside a hole, are not lost to rounding.

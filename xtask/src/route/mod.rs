@@ -4,6 +4,7 @@ mod answer;
 mod graph;
 mod grid;
 mod heights;
+mod levels;
 mod request;
 mod scenarios;
 mod tiles;
@@ -20,6 +21,10 @@ pub fn run(options: &Options) -> Result<()> {
     let ends = match (&options.from, &options.to, &options.scen) {
         (Some(from), Some(to), _) => [from, to],
         (_, _, Some(file)) if kind == Kind::Grid => return scenarios::run(options, file),
+        (_, _, None) if kind == Kind::Level => {
+            return levels::trip(options).map(|report| report.print(options.style));
+        }
+        (_, _, None) => bail!("--from and --to are required (see --help)"),
         _ => bail!(
             "{}: --scen is for Moving AI .map files",
             options.map.display()
@@ -29,6 +34,7 @@ pub fn run(options: &Options) -> Result<()> {
         Kind::Grid => grid::route(options, ends),
         Kind::Graph => graph::route(options, ends),
         Kind::Heights => heights::route(options, ends),
+        Kind::Level => levels::route(options, ends),
         Kind::Tiles => tiles::route(options, ends),
     }?;
     report.print(options.style);

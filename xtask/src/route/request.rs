@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
-use underfoot::glam::{IVec2, UVec2};
+use anyhow::Result;
 
-use crate::input::{heights, tiles};
+use crate::input::{Place, heights, levels, tiles};
 use crate::report::Style;
 
 const PLACES: &str = "\
@@ -17,16 +16,19 @@ What --from and --to mean, and the points of the answer:
                          column, row and height in the file's units. The cost is in metres.
   Tile map               The cell COLUMN,ROW on its lowest floor, or COLUMN,ROW,Z for the floor
                          at that height. Doors count as open.
+  Level mesh             The point X,Y,Z in metres with Y up, after --scale and --up. Without
+                         --from and --to, a trip of the .trips file beside the level is found for
+                         that file's walker, and drawn to --png or target/NAME-route.png.
 
 No route is an answer: the outcome is `unreachable` and the exit status 0.";
 
 #[derive(clap::Args)]
 #[command(after_help = PLACES)]
 pub struct Options {
-    /// A Moving AI grid, a DIMACS graph, a height file or a tile map
+    /// A Moving AI grid, a DIMACS graph, a height file, a tile map or a level mesh
     pub map: PathBuf,
     /// Where the route starts
-    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, requires = "to", required_unless_present = "scen",
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, requires = "to",
         value_parser = |text: &str| Place::parse("--from", text))]
     pub from: Option<Place>,
     /// Where it ends
@@ -36,18 +38,15 @@ pub struct Options {
     /// Grid: run every scenario of this Moving AI file, and fail if a length differs
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     pub scen: Option<PathBuf>,
+    /// Level: which trip of its .trips file to find, from 1 [default: the longest]
+    #[arg(long, value_name = "N", conflicts_with_all = ["from", "to", "scen"])]
+    pub trip: Option<usize>,
     /// Draw the map and the route to this file
     #[arg(long, value_name = "FILE")]
     pub png: Option<PathBuf>,
-    /// Height file: the steepest ground that is walked
-    #[arg(long, value_name = "DEGREES", default_value_t = 45, value_parser = clap::value_parser!(u8).range(0..=90))]
-    pub max_slope: u8,
     /// Height file: the metres in one unit of height [default: the file's, or else a relief of a twentieth of the map's side]
     #[arg(long, value_name = "METRES")]
     pub height_scale: Option<f32>,
-    /// Tile map: the highest step up or down, in Z
-    #[arg(long, value_name = "Z", default_value_t = 4)]
-    pub max_step: u16,
     /// Tile map: walk by the rules of Ultima Online instead
     #[arg(long, conflicts_with = "max_step")]
     pub uo: bool,
@@ -56,56 +55,9 @@ pub struct Options {
     #[command(flatten)]
     pub tiles: tiles::Options,
     #[command(flatten)]
+    pub level: levels::Options,
+    #[command(flatten)]
     pub style: Style,
-}
-
-/// One end of a route, as it was typed.
-#[derive(Clone)]
-pub struct Place {
-    /// The option and its value, for messages.
-    name: String,
-    pub numbers: Vec<f64>,
-}
-
-impl Place {
-    fn parse(option: &str, text: &str) -> Result<Self, &'static str> {
-        let number = |word: &str| {
-            word.trim()
-                .parse()
-                .ok()
-                .filter(|number: &f64| number.is_finite())
-        };
-        Ok(Self {
-            name: format!("{option} {text}"),
-            numbers: text
-                .split(',')
-                .map(number)
-                .collect::<Option<_>>()
-                .ok_or("expected numbers with commas between them")?,
-        })
-    }
-
-    /// Its first two numbers as a cell of a map of `size`. It may have at most `most` numbers.
-    pub fn cell(&self, size: UVec2, most: usize) -> Result<IVec2> {
-        let is_whole = self.numbers.iter().all(|number| number.fract() == 0.0);
-        let cell = match self.numbers[..] {
-            [x, y, ..] if is_whole && self.numbers.len() <= most => IVec2::new(x as i32, y as i32),
-            _ => bail!("{self} is not COLUMN,ROW in whole numbers"),
-        };
-        ensure!(
-            cell.as_uvec2().cmplt(size).all(),
-            "{self} is outside the map, which runs from 0,0 to {},{}",
-            size.x - 1,
-            size.y - 1
-        );
-        Ok(cell)
-    }
-}
-
-impl std::fmt::Display for Place {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.name)
-    }
 }
 
 impl Options {

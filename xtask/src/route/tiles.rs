@@ -5,7 +5,8 @@ use underfoot::prelude::*;
 use underfoot::tilemap_z::{IgnoreDoors, LandShape, Mover, TileMap, TilePosition};
 
 use super::answer::Answer;
-use super::request::{Options, Place};
+use super::request::Options;
+use crate::input::Place;
 use crate::input::tiles;
 use crate::picture::iso::IsoView;
 use crate::picture::{Canvas, route};
@@ -16,7 +17,12 @@ pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
     let mover = if options.uo {
         Mover::UO
     } else {
-        Mover::new(options.max_step)
+        let step = options.level.max_step.unwrap_or(4.0);
+        ensure!(
+            f32::from(step as u16) == step,
+            "--max-step is {step}, but on a tile map must be a whole number from 0 to 65535"
+        );
+        Mover::new(step as u16)
     };
     let mover = mover.with_filter(IgnoreDoors);
     let ends = options.locate(ends, |place| stand(&map, &mover, place))?;

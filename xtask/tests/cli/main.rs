@@ -4,5 +4,7 @@ mod demo;
 mod graphs;
 mod grids;
 mod heights;
+mod inputs;
+mod levels;
 mod support;
 mod tiles;
