@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use underfoot_fixtures::Rng;
 use underfoot_fixtures::hostile::{damage, damage_behind_checksum};
-use underfoot_fixtures::nav::{Block, Blocks, Plain, nodes_of};
+use underfoot_fixtures::nav::{Block, Blocks, Plain, describe, nodes_of};
 use underfoot_nav::glam::{IVec2, Vec3};
 use underfoot_nav::*;
 
@@ -292,4 +292,25 @@ fn stored_saves_of_format_1_load_whole() {
         RouteOutcome::Found
     );
     assert!(search.used_landmarks() && landmarks.count() == 2);
+}
+
+#[test]
+fn floors_of_format_1_keep_their_nodes_steps_routes_and_landmarks() {
+    let first = format_1("keep", FloorGrid::from_bytes);
+    let saved_again = FloorGrid::from_bytes(&first.save()).unwrap();
+    let route: Route<FloorNode> = serde_json::from_slice(&stored("keep-route-1.json")).unwrap();
+    let ends = [route.nodes()[0], route.nodes()[route.nodes().len() - 1]];
+    assert_eq!(
+        postcard::from_bytes(&stored("keep-route-1.postcard")),
+        Ok((route.clone(), ends[0], 7u8))
+    );
+    let landmarks = Landmarks::from_bytes(&stored("keep-landmarks-1.bin")).unwrap();
+    for floors in [first, saved_again] {
+        assert_eq!(describe(&floors).into_bytes(), stored("keep-1.txt"));
+        assert!(floors.is_route_open(&route));
+        let (mut search, mut again) = (NavSearch::new(&floors), Route::new());
+        let query = RouteQuery::new(ends[0], ends[1]).with_landmarks(&landmarks);
+        assert_eq!(search.find(&floors, query, &mut again), RouteOutcome::Found);
+        assert!(search.used_landmarks() && again.exact_cost() <= route.exact_cost());
+    }
 }
