@@ -72,14 +72,16 @@ mod formats;
 mod graph;
 mod grid;
 mod landmarks;
-mod lattice;
+
 mod route;
 #[cfg(feature = "serde")]
 mod save;
 mod search;
 mod space;
 mod store;
+mod surface;
 mod tags;
+mod tiles;
 
 pub use glam;
 
@@ -98,7 +100,6 @@ pub use graph::builder::{EdgeBuilder, NavGraphBuilder};
 pub use graph::ids::{EdgeId, NodeId};
 pub use graph::nav_graph::NavGraph;
 pub use grid::nav_grid::NavGrid;
-pub use grid::obstacle::{Obstacle, ObstacleId};
 pub use grid::rules::DiagonalRule;
 pub use landmarks::prepared::Landmarks;
 pub use route::found::{Route, Teleport};
@@ -106,7 +107,8 @@ pub use search::batch::NavBatch;
 pub use search::flow::{Flow, FlowField, FlowOutcome, FlowQuery};
 pub use search::nav_search::NavSearch;
 pub use search::query::{RouteOutcome, RouteQuery};
-pub use space::{FiniteSpace, Revision, SearchSpace, Step};
+pub use space::search_space::{FiniteSpace, Revision, SearchSpace, Step};
+pub use surface::obstacle::{Obstacle, ObstacleId};
 pub use tags::Tags;
 
 #[cfg(doctest)]

@@ -10,9 +10,9 @@ use super::survey::Surveyor;
 use super::{clearance, linking};
 use crate::NavError;
 use crate::check::{Limits, at_most};
-use crate::lattice::rect::Rect;
-use crate::store::regions::Labelled;
 use crate::store::scratch::Scratch;
+use crate::tiles::rect::Rect;
+use crate::tiles::regions::Labelled;
 
 impl FloorGrid {
     /// Catches up with a change of the source inside the rectangle from `min` to `max`, as (x, z) in
@@ -53,22 +53,22 @@ impl FloorGrid {
         // All that can fail comes before the first change.
         let Work {
             floors,
-            stances,
+            standings,
             counts,
             ..
         } = &mut self.work.0;
-        stances.clear();
+        standings.clear();
         counts.clear();
         let mut surveyor = Surveyor::new(source, self.walker, floors);
         for cell in cells.cells() {
-            let start = stances.len();
-            surveyor.survey(self.store.layout.center(cell), stances)?;
+            let start = standings.len();
+            surveyor.survey(self.store.layout.center(cell), standings)?;
             at_most(
                 "floors in a column",
-                stances.len() - start,
+                standings.len() - start,
                 self.store.max_layers(),
             )?;
-            counts.push((stances.len() - start) as u8);
+            counts.push((standings.len() - start) as u8);
         }
 
         let (replaced, moved) = self.store_survey(cells);
@@ -107,7 +107,7 @@ impl FloorGrid {
         let (
             store,
             Work {
-                stances,
+                standings,
                 counts,
                 keys,
                 ..
@@ -129,7 +129,7 @@ impl FloorGrid {
         }
         keys.iter().for_each(|&key| self.regions.cut(key));
 
-        let (mut replaced, mut moved, mut rest) = (Rect::EMPTY, Rect::EMPTY, stances.as_slice());
+        let (mut replaced, mut moved, mut rest) = (Rect::EMPTY, Rect::EMPTY, standings.as_slice());
         for (cell, count) in columns() {
             let column;
             (column, rest) = rest.split_at(count);
@@ -138,8 +138,8 @@ impl FloorGrid {
                 replaced = replaced.union(Rect::of(cell));
                 continue;
             }
-            for (&stance, layer) in column.iter().zip(0..u8::MAX) {
-                if store.update(FloorNode { cell, layer }, |spot| spot.stance = stance) {
+            for (&standing, layer) in column.iter().zip(0..u8::MAX) {
+                if store.update(FloorNode { cell, layer }, |spot| spot.standing = standing) {
                     moved = moved.union(Rect::of(cell));
                 }
             }
@@ -152,13 +152,13 @@ impl FloorGrid {
         let (
             store,
             Work {
-                floors, stances, ..
+                floors, standings, ..
             },
         ) = (&mut self.store, &mut self.work.0);
-        stances.clear();
+        standings.clear();
         let mut crosser = Crosser {
             surveyor: Surveyor::new(source, self.walker, floors),
-            stances,
+            standings,
         };
         let mut changed = Rect::EMPTY;
         for cell in cells.intersection(store.layout.all()).cells() {
@@ -167,7 +167,7 @@ impl FloorGrid {
                     cell,
                     layer: layer as u8,
                 };
-                let reach = crosser.reach(store, node, store.column(cell)[layer].stance, cells);
+                let reach = crosser.reach(store, node, store.column(cell)[layer].standing, cells);
                 if store.update(node, |spot| spot.reach = reach) {
                     changed = changed.union(Rect::of(cell));
                 }

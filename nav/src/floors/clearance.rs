@@ -6,8 +6,8 @@ use glam::Vec2;
 
 use super::store::{FloorNode, NONE, Spot, Store};
 use super::survey::SLACK;
-use crate::lattice::direction::{OFFSETS, turn};
-use crate::lattice::rect::Rect;
+use crate::tiles::direction::{OFFSETS, turn};
+use crate::tiles::rect::Rect;
 
 /// Working memory: a flag for each floor of a rectangle.
 #[derive(Default)]

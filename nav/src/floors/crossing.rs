@@ -5,10 +5,10 @@ use alloc::vec::Vec;
 use glam::{Vec2, Vec3};
 
 use super::source::FloorSource;
-use super::store::{FloorNode, NONE, Reach, Stance, Store};
+use super::store::{FloorNode, NONE, Reach, Standing, Store};
 use super::survey::{SLACK, Surveyor};
-use crate::lattice::direction::{OFFSETS, turn};
-use crate::lattice::rect::Rect;
+use crate::tiles::direction::{OFFSETS, turn};
+use crate::tiles::rect::Rect;
 
 /// A stretch is halved at most this often, and not once it is shorter than this many metres.
 const HALVINGS: u32 = 6;
@@ -21,27 +21,33 @@ const SOUNDINGS: u32 = 8;
 /// under the line.
 const BOW: f32 = 0.1;
 
-/// A stance and its (x, z).
+/// A standing and its (x, z).
 #[derive(Clone, Copy)]
 struct Place {
     at: Vec2,
-    stance: Stance,
+    standing: Standing,
 }
 
 pub(super) struct Crosser<'a, S> {
     pub surveyor: Surveyor<'a, S>,
     /// Working memory, used as a stack.
-    pub stances: &'a mut Vec<Stance>,
+    pub standings: &'a mut Vec<Standing>,
 }
 
 impl<S: FloorSource> Crosser<'_, S> {
     /// Where the walker gets to from a floor. The grid's own edge is no wall.
     ///
     /// The cells of `done` that come before this one, row by row, must have their reach already.
-    pub fn reach(&mut self, store: &Store, node: FloorNode, stance: Stance, done: Rect) -> Reach {
+    pub fn reach(
+        &mut self,
+        store: &Store,
+        node: FloorNode,
+        standing: Standing,
+        done: Rect,
+    ) -> Reach {
         let from = Place {
             at: store.layout.center(node.cell),
-            stance,
+            standing,
         };
         let mut reach = Reach::NOWHERE;
         for (direction, offset) in OFFSETS.into_iter().enumerate() {
@@ -52,7 +58,7 @@ impl<S: FloorSource> Crosser<'_, S> {
                 match store.column(cell).iter().rposition(|spot| {
                     let to = Place {
                         at,
-                        stance: spot.stance,
+                        standing: spot.standing,
                     };
                     // An even stretch is the same from both ends, which saves half of the rays.
                     let comes_here = is_done && spot.reach.layers[turn(direction, 4)] == node.layer;
@@ -92,13 +98,13 @@ impl<S: FloorSource> Crosser<'_, S> {
     }
 
     fn gets_to(&mut self, from: Place, at: Vec2) -> bool {
-        self.with_stances(at, |this, stances| {
-            stances.rev().any(|index| {
+        self.with_standings(at, |this, standings| {
+            standings.rev().any(|index| {
                 this.crosses(
                     from,
                     Place {
                         at,
-                        stance: this.stances[index],
+                        standing: this.standings[index],
                     },
                 )
             })
@@ -115,7 +121,7 @@ impl<S: FloorSource> Crosser<'_, S> {
             walker.max_step()
         };
         let (rise, most) = (
-            to.stance.y - from.stance.y,
+            to.standing.y - from.standing.y,
             from.at.distance(to.at) * self.surveyor.max_gradient + SLACK,
         );
         rise <= most + walker.max_step()
@@ -129,8 +135,8 @@ impl<S: FloorSource> Crosser<'_, S> {
     fn has_footing(&self, from: Place, to: Place) -> bool {
         let length = from.at.distance(to.at);
         let parts = ((length / STRIDE) as u32).min(SOUNDINGS - 1) + 1;
-        let middle = (from.stance.y + to.stance.y) / 2.0;
-        let play = (from.stance.y - to.stance.y).abs() / 2.0 + self.surveyor.walker.max_step();
+        let middle = (from.standing.y + to.standing.y) / 2.0;
+        let play = (from.standing.y - to.standing.y).abs() / 2.0 + self.surveyor.walker.max_step();
         (1..parts).all(|part| {
             // Written so that it rounds alike from both ends.
             let [gone, left] = [part, parts - part].map(|it| it as f32 / parts as f32);
@@ -183,15 +189,15 @@ impl<S: FloorSource> Crosser<'_, S> {
         let (up, down) = (positive(rise - most), positive(least - rise));
         if up > walker.max_step() + SLACK
             || down > fall + SLACK
-            || from.stance.headroom + SLACK < walker.height() + up
-            || to.stance.headroom + SLACK < walker.height() + down
+            || from.standing.headroom + SLACK < walker.height() + up
+            || to.standing.headroom + SLACK < walker.height() + down
         {
             return false;
         }
 
         // The body passes at the level of the ledge's top. The lowest ray must also clear a crest.
         let point =
-            |place: Place, lift: f32| Vec3::new(place.at.x, place.stance.y + lift, place.at.y);
+            |place: Place, lift: f32| Vec3::new(place.at.x, place.standing.y + lift, place.at.y);
         let (mut a, mut b) = (point(from, up), point(to, down));
         if (b.x, b.z) < (a.x, a.z) {
             // A source may round differently from the other end, and both ends must agree.
@@ -212,38 +218,41 @@ impl<S: FloorSource> Crosser<'_, S> {
         })
     }
 
-    /// The stance halfway between two places that is nearest their mean height.
+    /// The standing halfway between two places that is nearest their mean height.
     fn between(&mut self, from: Place, to: Place) -> Option<Place> {
-        let (at, y) = ((from.at + to.at) / 2.0, (from.stance.y + to.stance.y) / 2.0);
-        self.with_stances(at, |this, stances| {
+        let (at, y) = (
+            (from.at + to.at) / 2.0,
+            (from.standing.y + to.standing.y) / 2.0,
+        );
+        self.with_standings(at, |this, standings| {
             // Under a thin deck's edge both floors are equally near. The deck is the one that is walked.
-            let nearer = |low: Stance, high: Stance| {
+            let nearer = |low: Standing, high: Standing| {
                 if (high.y - y).abs() <= (low.y - y).abs() + SLACK {
                     high
                 } else {
                     low
                 }
             };
-            this.stances[stances]
+            this.standings[standings]
                 .iter()
                 .copied()
                 .reduce(nearer)
-                .map(|stance| Place { at, stance })
+                .map(|standing| Place { at, standing })
         })
     }
 
-    /// Lends the stances at (x, z). A column with a bad floor has none: only cell centres are reported.
-    fn with_stances<T>(
+    /// Lends the standings at (x, z). A column with a bad floor has none: only cell centres are reported.
+    fn with_standings<T>(
         &mut self,
         at: Vec2,
         with: impl FnOnce(&mut Self, core::ops::Range<usize>) -> T,
     ) -> T {
-        let start = self.stances.len();
-        if self.surveyor.survey(at, self.stances).is_err() {
-            self.stances.truncate(start);
+        let start = self.standings.len();
+        if self.surveyor.survey(at, self.standings).is_err() {
+            self.standings.truncate(start);
         }
-        let result = with(self, start..self.stances.len());
-        self.stances.truncate(start);
+        let result = with(self, start..self.standings.len());
+        self.standings.truncate(start);
         result
     }
 }
@@ -253,9 +262,9 @@ impl<S: FloorSource> Crosser<'_, S> {
 fn rises(from: Place, to: Place) -> [f32; 3] {
     let way = to.at - from.at;
     [
-        to.stance.y - from.stance.y,
-        from.stance.slope.dot(way),
-        to.stance.slope.dot(way),
+        to.standing.y - from.standing.y,
+        from.standing.slope.dot(way),
+        to.standing.slope.dot(way),
     ]
 }
 

@@ -7,13 +7,13 @@ use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::clearance::Marks;
 use super::source::Floor;
-use super::store::{FloorNode, Stance, Store};
+use super::store::{FloorNode, Standing, Store};
 use super::walker::Walker;
-use crate::lattice::layout::Layout;
-use crate::lattice::rect::Rect;
 use crate::store::mix::{bits, mix_all};
-use crate::store::regions::Regions;
 use crate::store::scratch::Scratch;
+use crate::tiles::layout::Layout;
+use crate::tiles::rect::Rect;
+use crate::tiles::regions::Regions;
 use crate::{NavError, Revision};
 
 /// A grid over the ground plane whose cells hold any number of floors, so that a bridge and the road
@@ -34,7 +34,7 @@ pub struct FloorGrid {
 #[derive(Default)]
 pub(super) struct Work {
     pub floors: Vec<Floor>,
-    pub stances: Vec<Stance>,
+    pub standings: Vec<Standing>,
     pub counts: Vec<u8>,
     pub keys: Vec<u32>,
     pub marks: Marks,
@@ -74,7 +74,9 @@ impl FloorGrid {
         let center = self.store.layout.center(node.cell);
         Vec3::new(
             center.x,
-            self.store.spot(node).map_or(f32::NAN, |spot| spot.stance.y),
+            self.store
+                .spot(node)
+                .map_or(f32::NAN, |spot| spot.standing.y),
             center.y,
         )
     }
@@ -154,7 +156,7 @@ impl FloorGrid {
     /// Changes with each re-bake that a search could notice.
     #[inline]
     pub fn revision(&self) -> Revision {
-        Revision(self.store.ledger.fingerprint())
+        Revision(self.store.stamps.fingerprint())
     }
 
     /// A grid with no floors.

@@ -2,9 +2,9 @@
 
 use super::store::{Exits, FloorNode, Spot, Store};
 use crate::cost::SCALE;
-use crate::lattice::direction::{OFFSETS, is_diagonal, turn};
-use crate::lattice::rect::Rect;
-use crate::store::regions::{Labelled, Regions, UNLABELLED};
+use crate::tiles::direction::{OFFSETS, is_diagonal, turn};
+use crate::tiles::rect::Rect;
+use crate::tiles::regions::{Labelled, Regions, UNLABELLED};
 
 type Placed<'a> = (FloorNode, &'a Spot);
 
@@ -104,7 +104,7 @@ fn drop_from(store: &Store, from: Placed<'_>, direction: usize) -> Option<(Floor
 
 /// The 3D length between two neighbours times their mean cost, in the layout's unit.
 fn cost(store: &Store, from: &Spot, to: &Spot, direction: usize) -> u32 {
-    let (layout, from, to) = (&store.layout, &from.stance, &to.stance);
+    let (layout, from, to) = (&store.layout, &from.standing, &to.standing);
     let level = (layout.step_cost(direction) >> layout.shift) as f32;
     let rise = (to.y - from.y) * (SCALE as f32 / (1u64 << layout.shift) as f32);
     let length = if rise == 0.0 {

@@ -8,12 +8,12 @@ use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
 use crate::engine::queue::Narrow;
 use crate::engine::records::Trail;
-use crate::lattice::direction::{self, OFFSETS, in_mask};
-use crate::lattice::straighten::{self, Walkable};
-use crate::lattice::targets::Targets;
-use crate::space::{BuiltIn, Sealed};
-use crate::store::ledger::{FAN_OUT, Ledger};
-use crate::store::regions::Labelled;
+use crate::space::search_space::{BuiltIn, Sealed};
+use crate::surface::straighten::{self, Walkable};
+use crate::surface::targets::Targets;
+use crate::tiles::direction::{self, OFFSETS, in_mask};
+use crate::tiles::regions::Labelled;
+use crate::tiles::stamps::{FAN_OUT, Stamps};
 use crate::{Cost, FiniteSpace, Revision, Route, SearchSpace, Step, Tags};
 
 /// The grid as one traveller sees it.
@@ -29,7 +29,14 @@ impl View<'_> {
         if self.avoid == Tags::NONE {
             return exits.any;
         }
-        let tags = |direction| Some(self.store.spot(exits.target(cell, direction)?)?.stance.tags);
+        let tags = |direction| {
+            Some(
+                self.store
+                    .spot(exits.target(cell, direction)?)?
+                    .standing
+                    .tags,
+            )
+        };
         let allowed = in_mask(exits.any)
             .filter(|&direction| tags(direction).is_some_and(|tags| !tags.intersects(self.avoid)));
         allowed.fold(0, |mask, direction| mask | 1 << direction)
@@ -62,11 +69,15 @@ impl Walkable for View<'_> {
     }
 
     fn cost(&self, node: FloorNode) -> f32 {
-        self.store.spot(node).map_or(1.0, |spot| spot.stance.cost)
+        self.store.spot(node).map_or(1.0, |spot| spot.standing.cost)
     }
 
     fn point(&self, node: FloorNode, offset: Vec2) -> Vec3 {
-        let height = |node| self.store.spot(node).map_or(f32::NAN, |spot| spot.stance.y);
+        let height = |node| {
+            self.store
+                .spot(node)
+                .map_or(f32::NAN, |spot| spot.standing.y)
+        };
         let beside = direction::of_offset(
             IVec2::from(offset.cmpgt(Vec2::ZERO)) - IVec2::from(offset.cmplt(Vec2::ZERO)),
         );
@@ -128,7 +139,7 @@ impl FloorGrid {
         let tags = self
             .store
             .spot(entered)
-            .map_or(Tags::NONE, |spot| spot.stance.tags);
+            .map_or(Tags::NONE, |spot| spot.standing.tags);
         Step::new(to, Cost(u64::from(cost) << self.store.layout.shift)).with_tags(tags)
     }
 
@@ -230,8 +241,8 @@ impl FiniteSpace for FloorGrid {
 
 impl BuiltIn<FloorNode> for FloorGrid {
     #[inline]
-    fn ledger(&self) -> &Ledger {
-        &self.store.ledger
+    fn stamps(&self) -> &Stamps {
+        &self.store.stamps
     }
 
     fn nodes_in_block(&self, block: usize, visit: &mut dyn FnMut(FloorNode)) {

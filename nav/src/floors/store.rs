@@ -8,11 +8,11 @@ use core::cmp::Ordering;
 use glam::{IVec2, Vec2};
 
 use crate::Tags;
-use crate::lattice::direction::{OFFSETS, turn};
-use crate::lattice::layout::Layout;
-use crate::store::ledger::{FAN_OUT, Ledger};
 use crate::store::mix::{bits, mix_all};
-use crate::store::regions::{Labelled, UNLABELLED};
+use crate::tiles::direction::{OFFSETS, turn};
+use crate::tiles::layout::Layout;
+use crate::tiles::regions::{Labelled, UNLABELLED};
+use crate::tiles::stamps::{FAN_OUT, Stamps};
 
 const SIDE: usize = 16;
 /// In place of a layer: no floor.
@@ -71,7 +71,7 @@ impl FloorNode {
 
 /// A floor on which the walker could stand if it had no width.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Stance {
+pub(super) struct Standing {
     pub y: f32,
     /// The rise per metre along X and Z.
     pub slope: Vec2,
@@ -109,7 +109,7 @@ pub(super) struct Spot {
     pub exits: Exits,
     /// Whether the walker's radius fits. Only then is it a node.
     pub clear: bool,
-    pub stance: Stance,
+    pub standing: Standing,
     pub reach: Reach,
 }
 
@@ -156,7 +156,7 @@ pub(super) struct Store {
     pub layout: Layout,
     /// The most cells that one step spans.
     pub max_span: i32,
-    pub ledger: Ledger,
+    pub stamps: Stamps,
     /// How many floors are not the lowest of their column.
     pub upper_floors: usize,
     /// How many steps are one-way.
@@ -176,11 +176,11 @@ impl Store {
             spots: Vec::new(),
             labels: Vec::new(),
         });
-        let ledger = Ledger::new(shape, layout.cell_count() as usize);
+        let stamps = Stamps::new(shape, layout.cell_count() as usize);
         Self {
             layout,
             max_span,
-            ledger,
+            stamps,
             upper_floors: 0,
             drops: 0,
             chunks: vec![empty; chunks_per_row * rows],
@@ -299,7 +299,7 @@ impl Store {
     }
 
     /// Gives a column other floors, which have no steps and no region yet.
-    pub fn replace_column(&mut self, cell: IVec2, stances: &[Stance]) {
+    pub fn replace_column(&mut self, cell: IVec2, standings: &[Standing]) {
         let old_count = self.column(cell).len();
         for layer in 0..old_count {
             let old = self.column(cell)[layer];
@@ -313,11 +313,11 @@ impl Store {
             );
         }
         self.upper_floors =
-            self.upper_floors + stances.len().saturating_sub(1) - old_count.saturating_sub(1);
-        let spots = stances.iter().map(|&stance| Spot {
+            self.upper_floors + standings.len().saturating_sub(1) - old_count.saturating_sub(1);
+        let spots = standings.iter().map(|&standing| Spot {
             exits: Exits::NONE,
             clear: false,
-            stance,
+            standing,
             reach: Reach::NOWHERE,
         });
 
@@ -326,9 +326,9 @@ impl Store {
         let range = usize::from(chunk.first[column])..chunk.first[column + 1].into();
         chunk
             .labels
-            .splice(range.clone(), stances.iter().map(|_| UNLABELLED));
+            .splice(range.clone(), standings.iter().map(|_| UNLABELLED));
         chunk.spots.splice(range, spots);
-        let growth = (stances.len() as u16).wrapping_sub(old_count as u16);
+        let growth = (standings.len() as u16).wrapping_sub(old_count as u16);
         chunk.first[column + 1..]
             .iter_mut()
             .for_each(|first| *first = first.wrapping_add(growth));
@@ -346,11 +346,13 @@ impl Store {
         let drops = |spot: Option<&Spot>| spot.map_or(0, |spot| spot.exits.drops());
         self.drops = self.drops + drops(new) - drops(old);
         let term = |spot: &Spot| {
-            let Spot { exits, stance, .. } = spot;
+            let Spot {
+                exits, standing, ..
+            } = spot;
             let pair = |costs: &[u32; 2]| u64::from(costs[0]) << 32 | u64::from(costs[1]);
             let head = [
-                u64::from(self.key(node)) << 32 | bits(stance.y),
-                u64::from(stance.tags.bits()) << 32 | bits(stance.cost),
+                u64::from(self.key(node)) << 32 | bits(standing.y),
+                u64::from(standing.tags.bits()) << 32 | bits(standing.cost),
                 u64::from_le_bytes(exits.layers),
                 u64::from_le_bytes(exits.spans),
             ];
@@ -360,7 +362,7 @@ impl Store {
             )
         };
         let (old, new) = (old.map_or(0, term), new.map_or(0, term));
-        self.ledger
+        self.stamps
             .replace(self.layout.key(node.cell) as usize / FAN_OUT, old, new);
     }
 
@@ -389,7 +391,7 @@ impl PartialEq for Store {
             Arc::ptr_eq(a, b) || (a.first == b.first && a.spots == b.spots)
         };
         self.layout == other.layout
-            && self.ledger.fingerprint() == other.ledger.fingerprint()
+            && self.stamps.fingerprint() == other.stamps.fingerprint()
             && self.chunks.iter().zip(&other.chunks).all(same)
     }
 }

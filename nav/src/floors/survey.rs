@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use glam::{Vec2, Vec3};
 
 use super::source::{Floor, FloorSource};
-use super::store::Stance;
+use super::store::Standing;
 use super::walker::Walker;
 use crate::NavError;
 use crate::check::{COORDINATE, Limits};
@@ -35,8 +35,8 @@ impl<'a, S: FloorSource> Surveyor<'a, S> {
         }
     }
 
-    /// Appends the stances at (x, z) to `out`, lowest first.
-    pub fn survey(&mut self, at: Vec2, out: &mut Vec<Stance>) -> Result<(), NavError> {
+    /// Appends the standings at (x, z) to `out`, lowest first.
+    pub fn survey(&mut self, at: Vec2, out: &mut Vec<Standing>) -> Result<(), NavError> {
         self.floors.clear();
         self.source.floors(at.x, at.y, |floor| {
             // Highest first. Of two at one height, the first that was given counts.
@@ -53,7 +53,7 @@ impl<'a, S: FloorSource> Surveyor<'a, S> {
             check(floor, at)?;
             if floor.y < last_y {
                 (ceiling, last_y) = (next_ceiling, floor.y);
-                out.extend(self.stance(floor, at, ceiling - floor.y));
+                out.extend(self.standing(floor, at, ceiling - floor.y));
             }
             for bottom in [floor.underside, floor.y] {
                 next_ceiling = if bottom < next_ceiling {
@@ -67,7 +67,7 @@ impl<'a, S: FloorSource> Surveyor<'a, S> {
         Ok(())
     }
 
-    fn stance(&self, floor: &Floor, at: Vec2, headroom: f32) -> Option<Stance> {
+    fn standing(&self, floor: &Floor, at: Vec2, headroom: f32) -> Option<Standing> {
         let walker = &self.walker;
         // Adding zero turns -0 into 0, so that equal floors have equal bits.
         let slope = Vec2::new(floor.normal.x, floor.normal.z) / -floor.normal.y + 0.0;
@@ -82,7 +82,7 @@ impl<'a, S: FloorSource> Surveyor<'a, S> {
         let body = |height| Vec3::new(at.x, floor.y + height, at.y);
         let most = walker.height() + walker.max_step() + walker.max_drop() + 1.0;
         (fits && !(knee < head && self.source.obstructs(body(knee), body(head)))).then_some(
-            Stance {
+            Standing {
                 y: floor.y + 0.0,
                 slope,
                 headroom: if headroom < most { headroom } else { most },

@@ -5,13 +5,13 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::floor_grid::FloorGrid;
-use super::store::{FloorNode, NONE, Reach, Spot, Stance};
+use super::store::{FloorNode, NONE, Reach, Spot, Standing};
 use super::survey::FLOOR_COST;
 use super::walker::Walker;
 use crate::NavError;
 use crate::check::COORDINATE;
-use crate::lattice::rect::Rect;
 use crate::save::{Stored, ensure, stored};
+use crate::tiles::rect::Rect;
 
 stored!(FloorGrid, b"UFNF");
 stored!(FloorNode);
@@ -60,14 +60,18 @@ pub(crate) struct NodeWire {
 }
 
 impl FloorWire {
-    fn of(Spot { stance, reach, .. }: &Spot) -> Self {
-        let Stance {
+    fn of(
+        Spot {
+            standing, reach, ..
+        }: &Spot,
+    ) -> Self {
+        let Standing {
             y,
             slope,
             headroom,
             cost,
             tags,
-        } = *stance;
+        } = *standing;
         let walls = (reach.walls != [NONE; 8]).then_some(reach.walls);
         Self {
             y,
@@ -80,7 +84,7 @@ impl FloorWire {
         }
     }
 
-    fn stance(&self) -> Result<Stance, NavError> {
+    fn standing(&self) -> Result<Standing, NavError> {
         let Self {
             y,
             slope,
@@ -99,7 +103,7 @@ impl FloorWire {
                 .all(|&share| share < 32 || share == NONE),
             "a wall lies beyond the next cell",
         )?;
-        Ok(Stance {
+        Ok(Standing {
             y,
             slope: slope.into(),
             headroom,
@@ -143,7 +147,7 @@ impl Stored for FloorGrid {
             Walker::from_wire(wire.walker)?,
         )?;
 
-        let (all, mut rest, mut stances) =
+        let (all, mut rest, mut standings) =
             (grid.store.layout.all(), wire.floors.as_slice(), Vec::new());
         for (cell, &count) in all
             .cells()
@@ -156,11 +160,11 @@ impl Stored for FloorGrid {
             )?;
             let column;
             (column, rest) = rest.split_at(count.into());
-            stances.clear();
+            standings.clear();
             column
                 .iter()
-                .try_for_each(|floor| floor.stance().map(|stance| stances.push(stance)))?;
-            grid.store.replace_column(cell, &stances);
+                .try_for_each(|floor| floor.standing().map(|standing| standings.push(standing)))?;
+            grid.store.replace_column(cell, &standings);
             for (floor, layer) in column.iter().zip(0..NONE) {
                 let reach = Reach {
                     layers: floor.layers,

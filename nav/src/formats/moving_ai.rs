@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use glam::{IVec2, UVec2, Vec3};
 
 use super::text::{Line, Text};
-use crate::lattice::layout::Layout;
+use crate::tiles::layout::Layout;
 use crate::{NavError, NavGrid};
 
 /// One row of a Moving AI `.scen` file: a query and its right answer.

@@ -4,15 +4,15 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
+use super::edges::{Edge, EdgeState};
 use super::ids::{EdgeId, NodeId};
-use super::links::{Edge, EdgeState};
 use super::nav_graph::NavGraph;
 use super::topology::Topology;
 use crate::check::{COORDINATE, at_most};
-use crate::store::paged::Paged;
+use crate::tiles::paged::Paged;
 use crate::{NavError, Tags};
 
-pub(crate) use super::links::distance;
+pub(crate) use super::edges::distance;
 
 pub(crate) const MAX_NODES: usize = 1 << 26;
 const MAX_EDGES: usize = 1 << 28;

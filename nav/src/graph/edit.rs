@@ -2,12 +2,12 @@
 
 use alloc::sync::Arc;
 
+use super::edges::EdgeState;
 use super::ids::{EdgeId, NodeId};
-use super::links::EdgeState;
 use super::nav_graph::{NavGraph, State, link_term};
 use crate::check::COST_FACTOR;
-use crate::store::ledger::FAN_OUT;
-use crate::store::regions::{Labelled, UNLABELLED};
+use crate::tiles::regions::{Labelled, UNLABELLED};
+use crate::tiles::stamps::FAN_OUT;
 use crate::{NavError, Tags};
 
 impl NavGraph {
@@ -99,7 +99,7 @@ impl NavGraph {
             count: self.edge_count() as u32,
         };
         self.state
-            .tolls
+            .passages
             .edges
             .get(edge.index())
             .copied()
@@ -109,7 +109,7 @@ impl NavGraph {
     fn edit_node(&mut self, node: NodeId, edit: impl FnOnce(&mut State)) {
         let old = self.state.node_term(node.0);
         edit(&mut self.state);
-        self.ledger
+        self.stamps
             .replace(node.index() / FAN_OUT, old, self.state.node_term(node.0));
         let topology = Arc::clone(&self.state.topology);
         topology
@@ -130,8 +130,8 @@ impl NavGraph {
         new.cost
             .map_or(Ok(()), |cost| edge.check_cost(&topology.positions, cost))?;
         let old = self.state.edge_term(id.index());
-        Arc::make_mut(&mut self.state.tolls).edges[id.index()] = new;
-        self.ledger
+        Arc::make_mut(&mut self.state.passages).edges[id.index()] = new;
+        self.stamps
             .replace(0, old, self.state.edge_term(id.index()));
         for node in [edge.from, edge.to] {
             let links = topology
@@ -147,19 +147,19 @@ impl NavGraph {
     /// Brings one link out of `from` up to date, with its run, and notes what the regions must repair.
     fn refresh(&mut self, from: u32, link: usize) {
         let state = &mut self.state;
-        let (old, new) = (state.tolls.links[link], state.link_toll(link));
+        let (old, new) = (state.passages.links[link], state.link_passage(link));
         if old == new {
             return;
         }
-        self.ledger.replace(
+        self.stamps.replace(
             from as usize / FAN_OUT,
             link_term(link, &old),
             link_term(link, &new),
         );
-        Arc::make_mut(&mut state.tolls).links[link] = new;
+        Arc::make_mut(&mut state.passages).links[link] = new;
         let run = state.topology.runs.of_link[link].0 as usize;
-        Arc::make_mut(&mut state.tolls).runs[run] =
-            state.toll_along(state.topology.runs.all[run].places());
+        Arc::make_mut(&mut state.passages).runs[run] =
+            state.passage_along(state.topology.runs.all[run].places());
         for node in [from, state.topology.outgoing.all[link].node] {
             match (old.closed, new.closed) {
                 (false, true) => self.regions.cut(node),

@@ -5,9 +5,9 @@
 
 use core::ops::Range;
 
+use super::dead_ends::Span;
 use super::ids::NodeId;
-use super::nav_graph::{State, Toll};
-use super::pockets::Span;
+use super::nav_graph::{Passage, State};
 use crate::Route;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::{Area, Plan};
@@ -48,16 +48,19 @@ impl<'a> Explorer<'a> {
     }
 
     pub fn explore(&self, frontier: &mut Frontier, limit: Limit<'_>) -> Stop {
-        let (topology, tolls) = (&*self.state.topology, &*self.state.tolls);
+        let (topology, passages) = (&*self.state.topology, &*self.state.passages);
         if self.hops() {
             return frontier.run::<Narrow>(limit, |visit, successors| {
                 self.hops_from(
                     visit.key as u32,
                     #[inline(always)]
-                    |to, toll, _| {
-                        successors.offer(to.into(), toll.cost.0, Via::from(toll.teleport), || {
-                            self.estimate(to)
-                        })
+                    |to, passage, _| {
+                        successors.offer(
+                            to.into(),
+                            passage.cost.0,
+                            Via::from(passage.teleport),
+                            || self.estimate(to),
+                        )
                     },
                 );
             });
@@ -65,16 +68,16 @@ impl<'a> Explorer<'a> {
         frontier.run::<Narrow>(limit, |visit, successors| {
             let links = topology.outgoing.range(visit.key as u32);
             let spans = &topology.spans[links.clone()];
-            for ((link, toll), &span) in topology.outgoing.all[links.clone()]
+            for ((link, passage), &span) in topology.outgoing.all[links.clone()]
                 .iter()
-                .zip(&tolls.links[links])
+                .zip(&passages.links[links])
                 .zip(spans)
             {
-                if self.takes(toll, span) {
+                if self.takes(passage, span) {
                     successors.offer(
                         link.node.into(),
-                        toll.cost.0,
-                        Via::from(toll.teleport),
+                        passage.cost.0,
+                        Via::from(passage.teleport),
                         || self.estimate(link.node),
                     );
                 }
@@ -102,11 +105,15 @@ impl<'a> Explorer<'a> {
                 });
             }
             // The search took the first of the cheapest hops between the two.
-            let mut taken: Option<(Toll, Range<usize>)> = None;
+            let mut taken: Option<(Passage, Range<usize>)> = None;
             if self.hops() {
-                self.hops_from(at.key as u32, |to, toll, places| {
-                    if to == node && taken.as_ref().is_none_or(|taken| toll.cost < taken.0.cost) {
-                        taken = Some((*toll, places));
+                self.hops_from(at.key as u32, |to, passage, places| {
+                    if to == node
+                        && taken
+                            .as_ref()
+                            .is_none_or(|taken| passage.cost < taken.0.cost)
+                    {
+                        taken = Some((*passage, places));
                     }
                 });
             }
@@ -124,15 +131,15 @@ impl<'a> Explorer<'a> {
     }
 
     #[inline(always)]
-    fn takes(&self, toll: &Toll, span: Span) -> bool {
-        toll.admits(self.plan.traveller.avoid) & self.rank.is_none_or(|rank| span.holds(rank))
+    fn takes(&self, passage: &Passage, span: Span) -> bool {
+        passage.admits(self.plan.traveller.avoid) & self.rank.is_none_or(|rank| span.holds(rank))
     }
 
-    /// Visits each hop out of `node` with its end, its toll and its places in the runs. A hop ends
+    /// Visits each hop out of `node` with its end, its passage and its places in the runs. A hop ends
     /// at the next junction or at the goal.
     #[inline(always)]
-    fn hops_from(&self, node: u32, mut visit: impl FnMut(u32, &Toll, Range<usize>)) {
-        let (topology, tolls) = (&*self.state.topology, &*self.state.tolls);
+    fn hops_from(&self, node: u32, mut visit: impl FnMut(u32, &Passage, Range<usize>)) {
+        let (topology, passages) = (&*self.state.topology, &*self.state.passages);
         let runs = topology.runs.range(node);
         if runs.is_empty() {
             // Only a start lies inside a run.
@@ -141,20 +148,25 @@ impl<'a> Explorer<'a> {
                 self.part_of_run(run, place as usize, &mut visit);
             }
         }
-        for ((number, run), toll) in (runs.start as u32..)
+        for ((number, run), passage) in (runs.start as u32..)
             .zip(&topology.runs.all[runs.clone()])
-            .zip(&tolls.runs[runs])
+            .zip(&passages.runs[runs])
         {
             if number == self.goal_places[0].0 || number == self.goal_places[1].0 {
                 self.part_of_run(number, run.places().start, &mut visit);
-            } else if self.takes(toll, run.span) {
-                visit(run.to, toll, run.places());
+            } else if self.takes(passage, run.span) {
+                visit(run.to, passage, run.places());
             }
         }
     }
 
     #[cold]
-    fn part_of_run(&self, run: u32, start: usize, visit: &mut dyn FnMut(u32, &Toll, Range<usize>)) {
+    fn part_of_run(
+        &self,
+        run: u32,
+        start: usize,
+        visit: &mut dyn FnMut(u32, &Passage, Range<usize>),
+    ) {
         let runs = &self.state.topology.runs;
         let goal = self
             .goal_places
@@ -163,9 +175,9 @@ impl<'a> Explorer<'a> {
         let end = goal.map_or(runs.all[run as usize].places().end, |&(_, place)| {
             place as usize + 1
         });
-        let toll = self.state.toll_along(start..end);
-        if toll.admits(self.plan.traveller.avoid) {
-            visit(runs.nodes[end - 1], &toll, start..end);
+        let passage = self.state.passage_along(start..end);
+        if passage.admits(self.plan.traveller.avoid) {
+            visit(runs.nodes[end - 1], &passage, start..end);
         }
     }
 

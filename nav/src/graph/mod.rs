@@ -1,13 +1,13 @@
 //! Graphs of nodes in space.
 
 pub(crate) mod builder;
+mod dead_ends;
+mod edges;
 mod edit;
 mod explore;
 pub(crate) mod ids;
-mod links;
 pub(crate) mod nav_graph;
 mod nearest;
-mod pockets;
 mod runs;
 mod space;
 mod topology;

@@ -7,13 +7,13 @@ use core::fmt;
 
 use glam::Vec3;
 
+use super::edges::EdgeState;
 use super::ids::{EdgeId, NodeId};
-use super::links::EdgeState;
 use super::topology::Topology;
-use crate::store::ledger::{FAN_OUT, Ledger};
 use crate::store::mix::{bits, mix_all};
-use crate::store::paged::Paged;
-use crate::store::regions::{Labelled, Regions, UNLABELLED};
+use crate::tiles::paged::Paged;
+use crate::tiles::regions::{Labelled, Regions, UNLABELLED};
+use crate::tiles::stamps::{FAN_OUT, Stamps};
 use crate::{Cost, Revision, Tags};
 
 /// Nodes in space and the edges between them. Make one with [`NavGraph::builder`].
@@ -24,7 +24,7 @@ use crate::{Cost, Revision, Tags};
 pub struct NavGraph {
     pub(super) state: State,
     pub(super) regions: Regions,
-    pub(super) ledger: Ledger,
+    pub(super) stamps: Stamps,
 }
 
 #[derive(Clone)]
@@ -32,28 +32,28 @@ pub(super) struct State {
     pub topology: Arc<Topology>,
     pub closed_nodes: Paged<bool>,
     pub node_costs: Paged<f32>,
-    pub tolls: Arc<Tolls>,
+    pub passages: Arc<Passages>,
     pub labels: Paged<u32>,
 }
 
 #[derive(Clone)]
-pub(super) struct Tolls {
+pub(super) struct Passages {
     pub edges: Vec<EdgeState>,
     /// For each outgoing link and each run, as follows from the edges and nodes.
-    pub links: Vec<Toll>,
-    pub runs: Vec<Toll>,
+    pub links: Vec<Passage>,
+    pub runs: Vec<Passage>,
 }
 
 /// What taking a link, or several in a row, comes to.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Toll {
+pub(super) struct Passage {
     pub cost: Cost,
     pub tags: Tags,
     pub closed: bool,
     pub teleport: bool,
 }
 
-impl Toll {
+impl Passage {
     #[inline(always)]
     pub fn admits(&self, avoid: Tags) -> bool {
         !(self.closed | self.tags.intersects(avoid))
@@ -103,7 +103,7 @@ impl NavGraph {
     /// ```
     pub fn is_edge_open(&self, edge: EdgeId) -> bool {
         self.state
-            .tolls
+            .passages
             .edges
             .get(edge.index())
             .is_some_and(|state| state.open)
@@ -136,7 +136,7 @@ impl NavGraph {
     /// Changes with each edit.
     #[inline]
     pub fn revision(&self) -> Revision {
-        Revision(self.ledger.fingerprint())
+        Revision(self.stamps.fingerprint())
     }
 
     /// From parts that have been checked.
@@ -147,8 +147,8 @@ impl NavGraph {
         node_costs: Paged<f32>,
     ) -> Self {
         let nodes = topology.positions.len() as u32;
-        let mut ledger = Ledger::new(topology.hash(), nodes as usize);
-        let tolls = Tolls {
+        let mut stamps = Stamps::new(topology.hash(), nodes as usize);
+        let passages = Passages {
             edges,
             links: vec![],
             runs: vec![],
@@ -157,29 +157,29 @@ impl NavGraph {
             topology: Arc::new(topology),
             closed_nodes,
             node_costs,
-            tolls: Arc::new(tolls),
+            passages: Arc::new(passages),
             labels: Paged::new(UNLABELLED),
         };
 
         let mut links = Vec::with_capacity(state.topology.outgoing.all.len());
         for node in 0..nodes {
-            ledger.replace(node as usize / FAN_OUT, 0, state.node_term(node));
+            stamps.replace(node as usize / FAN_OUT, 0, state.node_term(node));
             for link in state.topology.outgoing.range(node) {
-                links.push(state.link_toll(link));
-                ledger.replace(node as usize / FAN_OUT, 0, link_term(link, &links[link]));
+                links.push(state.link_passage(link));
+                stamps.replace(node as usize / FAN_OUT, 0, link_term(link, &links[link]));
             }
         }
         (0..state.topology.edges.len())
-            .for_each(|edge| ledger.replace(0, 0, state.edge_term(edge)));
-        Arc::make_mut(&mut state.tolls).links = links;
+            .for_each(|edge| stamps.replace(0, 0, state.edge_term(edge)));
+        Arc::make_mut(&mut state.passages).links = links;
         let runs = state
             .topology
             .runs
             .all
             .iter()
-            .map(|run| state.toll_along(run.places()))
+            .map(|run| state.passage_along(run.places()))
             .collect();
-        Arc::make_mut(&mut state.tolls).runs = runs;
+        Arc::make_mut(&mut state.passages).runs = runs;
 
         let mut regions = Regions::new();
         regions.label(&mut state, 0..nodes);
@@ -187,18 +187,18 @@ impl NavGraph {
         Self {
             state,
             regions,
-            ledger,
+            stamps,
         }
     }
 }
 
 impl State {
-    /// Works a link's toll out from its edge and nodes.
-    pub fn link_toll(&self, link: usize) -> Toll {
+    /// Works a link's passage out from its edge and nodes.
+    pub fn link_passage(&self, link: usize) -> Passage {
         let id = self.topology.outgoing.all[link].id as usize;
-        let (edge, state) = (&self.topology.edges[id], &self.tolls.edges[id]);
+        let (edge, state) = (&self.topology.edges[id], &self.passages.edges[id]);
         let factor = [edge.from, edge.to].map(|node| f64::from(self.node_costs.get(node as usize)));
-        Toll {
+        Passage {
             cost: edge.cost(
                 &self.topology.positions,
                 state,
@@ -210,17 +210,17 @@ impl State {
         }
     }
 
-    /// The sum of the tolls of the links at these places of the runs.
+    /// The sum of the passages of the links at these places of the runs.
     #[inline]
-    pub fn toll_along(&self, places: core::ops::Range<usize>) -> Toll {
-        let tolls = self.topology.runs.links[places]
+    pub fn passage_along(&self, places: core::ops::Range<usize>) -> Passage {
+        let passages = self.topology.runs.links[places]
             .iter()
-            .map(|&link| &self.tolls.links[link as usize]);
-        tolls.fold(Toll::default(), |sum, toll| Toll {
-            cost: sum.cost + toll.cost,
-            tags: sum.tags | toll.tags,
-            closed: sum.closed | toll.closed,
-            teleport: sum.teleport | toll.teleport,
+            .map(|&link| &self.passages.links[link as usize]);
+        passages.fold(Passage::default(), |sum, passage| Passage {
+            cost: sum.cost + passage.cost,
+            tags: sum.tags | passage.tags,
+            closed: sum.closed | passage.closed,
+            teleport: sum.teleport | passage.teleport,
         })
     }
 
@@ -233,16 +233,16 @@ impl State {
 
     /// Makes an edit count for the revision even while no link shows it.
     pub fn edge_term(&self, edge: usize) -> u64 {
-        let state = &self.tolls.edges[edge];
+        let state = &self.passages.edges[edge];
         mix_all([!(edge as u64), u64::from(state.open)])
     }
 }
 
-pub(super) fn link_term(link: usize, toll: &Toll) -> u64 {
+pub(super) fn link_term(link: usize, passage: &Passage) -> u64 {
     mix_all([
         link as u64,
-        toll.cost.0,
-        u64::from(toll.tags.bits()) << 1 | u64::from(toll.closed),
+        passage.cost.0,
+        u64::from(passage.tags.bits()) << 1 | u64::from(passage.closed),
     ])
 }
 
@@ -275,7 +275,7 @@ impl Labelled for State {
         out.extend(
             leaving
                 .chain(arriving)
-                .filter(|&(link, _)| !self.tolls.links[link].closed)
+                .filter(|&(link, _)| !self.passages.links[link].closed)
                 .map(|(_, node)| node),
         );
     }
@@ -288,13 +288,13 @@ impl PartialEq for NavGraph {
             && a.topology.edges == b.topology.edges
             && a.closed_nodes == b.closed_nodes
             && a.node_costs == b.node_costs
-            && a.tolls.edges.iter().map(|edge| edge.open).eq(b
-                .tolls
+            && a.passages.edges.iter().map(|edge| edge.open).eq(b
+                .passages
                 .edges
                 .iter()
                 .map(|edge| edge.open))
-            && a.tolls.links == b.tolls.links
-            && a.tolls.runs == b.tolls.runs
+            && a.passages.links == b.passages.links
+            && a.passages.runs == b.passages.runs
     }
 }
 

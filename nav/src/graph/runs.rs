@@ -7,8 +7,8 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::links::Links;
-use super::pockets::Span;
+use super::dead_ends::Span;
+use super::edges::HalfEdges;
 
 /// The most links in a run, which bounds the work of an edit.
 const MAX_RUN: usize = 255;
@@ -45,8 +45,8 @@ impl Run {
 
 impl Runs {
     pub fn new(
-        outgoing: &Links,
-        incoming: &Links,
+        outgoing: &HalfEdges,
+        incoming: &HalfEdges,
         spans: &[Span],
         is_teleport: impl Fn(u32) -> bool,
     ) -> Self {
@@ -100,7 +100,11 @@ impl Runs {
 }
 
 /// Every node is a junction but those that a single one-way or two-way road passes through.
-fn junctions(outgoing: &Links, incoming: &Links, is_teleport: impl Fn(u32) -> bool) -> Vec<bool> {
+fn junctions(
+    outgoing: &HalfEdges,
+    incoming: &HalfEdges,
+    is_teleport: impl Fn(u32) -> bool,
+) -> Vec<bool> {
     let sides = |node: u32| {
         let walked = outgoing.of(node).iter().all(|link| !is_teleport(link.id))
             && incoming

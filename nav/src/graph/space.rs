@@ -8,9 +8,9 @@ use super::nav_graph::NavGraph;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
 use crate::engine::records::Trail;
-use crate::space::{BuiltIn, Sealed, steps_are_open};
-use crate::store::ledger::{FAN_OUT, Ledger};
-use crate::store::regions::Labelled;
+use crate::space::search_space::{BuiltIn, Sealed, steps_are_open};
+use crate::tiles::regions::Labelled;
+use crate::tiles::stamps::{FAN_OUT, Stamps};
 use crate::{Cost, FiniteSpace, Revision, Route, SearchSpace, Step};
 
 impl NavGraph {
@@ -23,12 +23,12 @@ impl NavGraph {
     /// The step along an outgoing link, if that is open, as leading to `node`.
     #[inline]
     fn step(&self, link: usize, node: u32) -> Option<Step<NodeId>> {
-        let toll = &self.state.tolls.links[link];
-        (!toll.closed).then_some(Step {
+        let passage = &self.state.passages.links[link];
+        (!passage.closed).then_some(Step {
             to: NodeId(node),
-            cost: toll.cost,
-            tags: toll.tags,
-            teleport: toll.teleport,
+            cost: passage.cost,
+            tags: passage.tags,
+            teleport: passage.teleport,
         })
     }
 
@@ -112,8 +112,8 @@ impl FiniteSpace for NavGraph {
 
 impl BuiltIn<NodeId> for NavGraph {
     #[inline]
-    fn ledger(&self) -> &Ledger {
-        &self.ledger
+    fn stamps(&self) -> &Stamps {
+        &self.stamps
     }
 
     fn nodes_in_block(&self, block: usize, visit: &mut dyn FnMut(NodeId)) {

@@ -4,9 +4,9 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use super::links::{Edge, Links, distance};
+use super::dead_ends::{self, Span};
+use super::edges::{Edge, HalfEdges, distance};
 use super::nearest::PointTree;
-use super::pockets::{self, Span};
 use super::runs::Runs;
 use crate::Cost;
 use crate::store::mix::{bits, mix_all};
@@ -16,8 +16,8 @@ pub(super) struct Topology {
     /// Whether all nodes share one position, as those of a file without coordinates do.
     pub is_one_point: bool,
     pub edges: Vec<Edge>,
-    pub outgoing: Links,
-    pub incoming: Links,
+    pub outgoing: HalfEdges,
+    pub incoming: HalfEdges,
     pub ranks: Vec<u32>,
     pub spans: Vec<Span>,
     pub runs: Runs,
@@ -29,9 +29,9 @@ pub(super) struct Topology {
 impl Topology {
     /// The positions are finite and the edges' nodes exist.
     pub fn new(positions: Vec<Vec3>, edges: Vec<Edge>) -> Self {
-        let outgoing = Links::outgoing(positions.len(), &edges);
-        let incoming = Links::incoming(&outgoing);
-        let (ranks, spans) = pockets::find(&outgoing, &incoming);
+        let outgoing = HalfEdges::outgoing(positions.len(), &edges);
+        let incoming = HalfEdges::incoming(&outgoing);
+        let (ranks, spans) = dead_ends::find(&outgoing, &incoming);
         let runs = Runs::new(&outgoing, &incoming, &spans, |edge| {
             edges[edge as usize].teleport
         });

@@ -5,12 +5,12 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::builder::NavGraphBuilder;
-use super::links::{Edge, EdgeState};
+use super::edges::{Edge, EdgeState};
 use super::nav_graph::NavGraph;
 use crate::NavError;
 use crate::check::COST_FACTOR;
 use crate::save::{Stored, ensure, stored};
-use crate::store::paged::Paged;
+use crate::tiles::paged::Paged;
 
 stored!(NavGraph, b"UFNR");
 
@@ -70,7 +70,7 @@ impl Stored for NavGraph {
                 .topology
                 .edges
                 .iter()
-                .zip(&state.tolls.edges)
+                .zip(&state.passages.edges)
                 .map(edge)
                 .collect(),
             closed_nodes: state

@@ -7,11 +7,11 @@ use alloc::vec::Vec;
 use glam::IVec2;
 
 use super::rules::{CENTER, DiagonalRule, Window};
-use crate::lattice::direction::{in_mask, is_diagonal};
-use crate::lattice::layout::Layout;
-use crate::lattice::rect::Rect;
-use crate::store::paged::Paged;
-use crate::store::regions::{Labelled, UNLABELLED};
+use crate::tiles::direction::{in_mask, is_diagonal};
+use crate::tiles::layout::Layout;
+use crate::tiles::paged::Paged;
+use crate::tiles::rect::Rect;
+use crate::tiles::regions::{Labelled, UNLABELLED};
 
 /// Bits that a load at any position is sure to hold.
 const WORD: usize = 56;

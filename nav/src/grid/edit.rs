@@ -6,11 +6,11 @@ use glam::{IVec2, Vec3};
 
 use super::cells::Cells;
 use super::nav_grid::{NavGrid, shape};
-use super::obstacle::{Obstacle, ObstacleId, Obstacles};
 use super::rules::DiagonalRule;
 use crate::check::COST_FACTOR;
-use crate::lattice::layout::Layout;
-use crate::store::regions::{Labelled, UNLABELLED};
+use crate::surface::obstacle::{Obstacle, ObstacleId, Obstacles};
+use crate::tiles::layout::Layout;
+use crate::tiles::regions::{Labelled, UNLABELLED};
 use crate::{NavError, Tags};
 
 impl NavGrid {
@@ -121,7 +121,7 @@ impl NavGrid {
             return self.rebuilt(layout, self.diagonal_rule());
         }
         self.cells.layout = layout;
-        self.ledger.shape = shape(&self.cells);
+        self.stamps.shape = shape(&self.cells);
         self
     }
 

@@ -13,9 +13,9 @@ use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
 use crate::engine::queue::Narrow;
 use crate::engine::records::Via;
-use crate::lattice::direction::{self, OFFSETS, turn};
-use crate::lattice::layout::Layout;
-use crate::lattice::targets::Targets;
+use crate::surface::targets::Targets;
+use crate::tiles::direction::{self, OFFSETS, turn};
+use crate::tiles::layout::Layout;
 
 /// A sweep pauses in the queue after this many cells, so that one that leads away from the goal
 /// costs little (Sturtevant and Rabin, 2016).

@@ -4,7 +4,6 @@ mod cells;
 mod edit;
 mod jump;
 pub(crate) mod nav_grid;
-pub(crate) mod obstacle;
 mod plain;
 pub(crate) mod rules;
 mod space;

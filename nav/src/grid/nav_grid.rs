@@ -6,13 +6,13 @@ use core::fmt;
 use glam::{IVec2, UVec2, Vec3, Vec3Swizzles};
 
 use super::cells::Cells;
-use super::obstacle::Obstacles;
 use super::rules::DiagonalRule;
-use crate::lattice::layout::Layout;
-use crate::store::ledger::{FAN_OUT, Ledger};
 use crate::store::mix::{bits, mix};
-use crate::store::paged::Paged;
-use crate::store::regions::Regions;
+use crate::surface::obstacle::Obstacles;
+use crate::tiles::layout::Layout;
+use crate::tiles::paged::Paged;
+use crate::tiles::regions::Regions;
+use crate::tiles::stamps::{FAN_OUT, Stamps};
 use crate::{NavError, Revision, Tags};
 
 /// A flat grid of cells that are blocked or have a cost of 1 or more. Its nodes are `IVec2`.
@@ -36,7 +36,7 @@ pub struct NavGrid {
     pub(super) cover: Paged<u32>,
     pub(super) obstacles: Arc<Obstacles>,
     pub(super) regions: Regions,
-    pub(super) ledger: Ledger,
+    pub(super) stamps: Stamps,
 }
 
 impl NavGrid {
@@ -116,7 +116,7 @@ impl NavGrid {
     /// Changes with each edit that a search could notice.
     #[inline]
     pub fn revision(&self) -> Revision {
-        Revision(self.ledger.fingerprint())
+        Revision(self.stamps.fingerprint())
     }
 
     /// A grid of these cells, with no costs, tags or obstacles.
@@ -126,7 +126,7 @@ impl NavGrid {
         regions.label(&mut cells, 0..layout.cell_count());
         regions.shrink();
         let mut grid = Self {
-            ledger: Ledger::new(shape(&cells), layout.cell_count() as usize),
+            stamps: Stamps::new(shape(&cells), layout.cell_count() as usize),
             cells,
             costs: Paged::new(1.0),
             tags: Paged::new(Tags::NONE),
@@ -152,7 +152,7 @@ impl NavGrid {
         }
     }
 
-    /// A cell's term in the ledger. It is 0 for plain open ground.
+    /// A cell's term in the stamps. It is 0 for plain open ground.
     pub(super) fn term(&self, cell: IVec2) -> u64 {
         let key = self.cells.layout.key(cell);
         let (open, cost, tags) = (
@@ -177,7 +177,7 @@ impl NavGrid {
         for y in min.y..=max.y {
             let [first, last] =
                 [min.x, max.x].map(|x| layout.key(IVec2::new(x, y)) as usize / FAN_OUT);
-            (first..=last).for_each(|block| self.ledger.replace(block, old, new));
+            (first..=last).for_each(|block| self.stamps.replace(block, old, new));
         }
     }
 

@@ -9,10 +9,10 @@ use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::{Plan, Traveller};
 use crate::engine::queue::Narrow;
 use crate::engine::records::Via;
-use crate::lattice::direction::{OFFSETS, in_mask};
-use crate::lattice::rect::Rect;
-use crate::lattice::straighten::Walkable;
-use crate::lattice::targets::Targets;
+use crate::surface::straighten::Walkable;
+use crate::surface::targets::Targets;
+use crate::tiles::direction::{OFFSETS, in_mask};
+use crate::tiles::rect::Rect;
 
 #[derive(Clone, Copy)]
 pub(super) struct View<'a> {

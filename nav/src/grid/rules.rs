@@ -1,7 +1,7 @@
 //! Which moves a cell's surroundings allow, and which of them a jump-point search must try
 //! (Harabor and Grastien, 2011 and 2012), as tables over the 3 x 3 cells round it.
 
-use crate::lattice::direction::{OFFSETS, is_diagonal, turn};
+use crate::tiles::direction::{OFFSETS, is_diagonal, turn};
 
 /// When a step may go to a corner neighbour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -8,11 +8,11 @@ use super::plain::View;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::{Plan, Traveller};
 use crate::engine::records::Trail;
-use crate::lattice::direction::{self, OFFSETS, in_mask};
-use crate::lattice::straighten::{self, Walkable};
-use crate::space::{BuiltIn, Sealed};
-use crate::store::ledger::{FAN_OUT, Ledger};
-use crate::store::regions::Labelled;
+use crate::space::search_space::{BuiltIn, Sealed};
+use crate::surface::straighten::{self, Walkable};
+use crate::tiles::direction::{self, OFFSETS, in_mask};
+use crate::tiles::regions::Labelled;
+use crate::tiles::stamps::{FAN_OUT, Stamps};
 use crate::{Cost, FiniteSpace, Revision, Route, SearchSpace, Step};
 
 impl NavGrid {
@@ -132,8 +132,8 @@ impl FiniteSpace for NavGrid {
 
 impl BuiltIn<IVec2> for NavGrid {
     #[inline]
-    fn ledger(&self) -> &Ledger {
-        &self.ledger
+    fn stamps(&self) -> &Stamps {
+        &self.stamps
     }
 
     fn nodes_in_block(&self, block: usize, visit: &mut dyn FnMut(IVec2)) {

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::cells::Cells;
 use super::nav_grid::NavGrid;
-use super::obstacle::{Obstacle, Obstacles};
 use super::rules::DiagonalRule;
 use crate::NavError;
-use crate::lattice::layout::Layout;
 use crate::save::{Stored, ensure, stored};
+use crate::surface::obstacle::{Obstacle, Obstacles};
+use crate::tiles::layout::Layout;
 
 stored!(NavGrid, b"UFNG");
 stored!(Obstacle);

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use crate::FiniteSpace;
 use crate::engine::guide::FAR;
-use crate::space::dense_keys;
+use crate::space::search_space::dense_keys;
 use crate::store::key_index::KeyIndex;
 use crate::store::mix::mix;
 
@@ -14,7 +14,7 @@ const RECENT: usize = 2048;
 
 /// One step between slots. Its weight is in the table's units, rounded down.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Link {
+pub(super) struct Hop {
     /// What it adds to the slot, wrapping.
     offset: u32,
     pub weight: u32,
@@ -25,7 +25,7 @@ pub(super) struct Link {
 pub(super) struct Adjacency {
     /// For each slot, where its list starts and ends in `links`.
     lists: Vec<[u32; 2]>,
-    links: Vec<Link>,
+    links: Vec<Hop>,
 }
 
 pub(super) struct Network {
@@ -39,7 +39,7 @@ pub(super) struct Network {
     pub backward: Option<Adjacency>,
 }
 
-impl Link {
+impl Hop {
     #[inline]
     pub fn to(self, from: u32) -> u32 {
         from.wrapping_add(self.offset)
@@ -59,7 +59,7 @@ impl Adjacency {
     }
 
     #[inline]
-    pub fn of(&self, slot: u32) -> &[Link] {
+    pub fn of(&self, slot: u32) -> &[Hop] {
         let [start, end] = self.lists[slot as usize];
         &self.links[start as usize..end as usize]
     }
@@ -68,7 +68,7 @@ impl Adjacency {
         self.of(slot).iter().map(move |link| link.to(slot))
     }
 
-    fn pairs(&self) -> impl Iterator<Item = (u32, Link)> {
+    fn pairs(&self) -> impl Iterator<Item = (u32, Hop)> {
         (0..self.len() as u32).flat_map(|from| self.of(from).iter().map(move |&link| (from, link)))
     }
 
@@ -79,7 +79,7 @@ impl Adjacency {
         for list in &mut lists {
             (*list, total) = ([total; 2], total + list[1]);
         }
-        let mut links = vec![Link::default(); total as usize];
+        let mut links = vec![Hop::default(); total as usize];
         self.pairs().for_each(|(from, link)| {
             let end = &mut lists[link.to(from) as usize][1];
             links[*end as usize] = link.reversed();
@@ -120,7 +120,7 @@ impl Network {
             let (start, mut hash) = (links.len(), 0u64);
             space.steps(node(slot), |step| {
                 if let Some(to) = space.key(step.to).and_then(|key| index.slot(key)) {
-                    let link = Link {
+                    let link = Hop {
                         offset: to.wrapping_sub(slot),
                         weight: weight(step.cost.0),
                     };

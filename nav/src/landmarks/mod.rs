@@ -1,7 +1,7 @@
 //! Prepared distances that make estimates far better.
 
 mod adjacency;
-pub(crate) mod audit;
+pub(crate) mod check;
 mod distances;
 mod placement;
 pub(crate) mod prepared;

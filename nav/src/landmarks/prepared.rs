@@ -9,9 +9,9 @@ use super::adjacency::Network;
 use super::placement;
 use crate::FiniteSpace;
 use crate::engine::guide::{MAX_WIDTH, Table};
-use crate::space::Sealed;
-use crate::store::ledger::Ledger;
+use crate::space::search_space::Sealed;
 use crate::store::mix::mix_all;
+use crate::tiles::stamps::Stamps;
 
 /// Every node's distance to a few far-flung nodes, from which a search bounds the remaining cost
 /// far better than by a straight line.
@@ -31,7 +31,7 @@ pub struct Landmarks(pub(super) Arc<Prepared>);
 pub(super) struct Prepared {
     pub table: Table,
     /// The contents of the built-in space that the table is known to be right for.
-    pub ledger: Option<Ledger>,
+    pub stamps: Option<Stamps>,
     /// A hash of all of the above.
     pub id: u64,
 }
@@ -45,7 +45,7 @@ impl Landmarks {
         let table = placement::table(Network::of(space), count.min(MAX_WIDTH / 2));
         Self::with(
             table,
-            space.built_in(Sealed).map(|fast| fast.ledger().clone()),
+            space.built_in(Sealed).map(|fast| fast.stamps().clone()),
         )
     }
 
@@ -59,7 +59,7 @@ impl Landmarks {
         }
     }
 
-    pub(super) fn with(table: Table, ledger: Option<Ledger>) -> Self {
+    pub(super) fn with(table: Table, stamps: Option<Stamps>) -> Self {
         let mut values = Xxh3Default::new();
         let mut buffer = [[0; 4]; 1024];
         for chunk in table.values().chunks(buffer.len()) {
@@ -75,14 +75,14 @@ impl Landmarks {
             u64::from(table.shift),
             u64::from(table.two_way),
             u64::from(table.index.dense()),
-            ledger.as_ref().map_or(0, Ledger::fingerprint),
+            stamps.as_ref().map_or(0, Stamps::fingerprint),
         ];
         let id = mix_all(
             header
                 .into_iter()
                 .chain(table.index.sparse_keys().iter().copied()),
         );
-        Self(Arc::new(Prepared { table, ledger, id }))
+        Self(Arc::new(Prepared { table, stamps, id }))
     }
 
     #[inline]

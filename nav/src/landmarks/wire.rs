@@ -9,7 +9,7 @@ use crate::NavError;
 use crate::engine::guide::{FAR, MAX_WIDTH, Table};
 use crate::save::{Stored, ensure, stored};
 use crate::store::key_index::KeyIndex;
-use crate::store::ledger::{FAN_OUT, Ledger};
+use crate::tiles::stamps::{FAN_OUT, Stamps};
 
 stored!(Landmarks, b"UFNL");
 
@@ -48,7 +48,7 @@ impl Stored for Landmarks {
                 .zip(above)
                 .map(|(&value, &above)| value as i32 - above as i32)
                 .collect(),
-            ledger: self.0.ledger.as_ref().map(|ledger| {
+            ledger: self.0.stamps.as_ref().map(|ledger| {
                 (
                     ledger.shape,
                     (0..blocks).map(|block| ledger.block(block)).collect(),
@@ -86,7 +86,7 @@ impl Stored for Landmarks {
         let mut ledger = None;
         if let Some((shape, blocks)) = wire.ledger {
             ensure(blocks.len() == dense.div_ceil(FAN_OUT), DAMAGED)?;
-            let ledger = ledger.insert(Ledger::new(shape, dense));
+            let ledger = ledger.insert(Stamps::new(shape, dense));
             blocks
                 .into_iter()
                 .enumerate()

@@ -4,7 +4,7 @@ use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
 use crate::engine::queue::{Narrow, Wide};
 use crate::engine::records::{TELEPORT, Via};
-use crate::space::{Sealed, dense_keys};
+use crate::space::search_space::{Sealed, dense_keys};
 use crate::{Cost, Route, SearchSpace};
 
 pub(super) fn frontier_for<S: SearchSpace>(space: &S) -> Frontier {

@@ -6,7 +6,7 @@ use super::driver;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::queue::{Entry, Narrow, Wide};
 use crate::engine::records::{SOURCE, TELEPORT, Via};
-use crate::space::Sealed;
+use crate::space::search_space::Sealed;
 use crate::store::mix::mix_all;
 use crate::{Cost, FiniteSpace, SearchSpace, Tags};
 

@@ -7,7 +7,7 @@ use crate::SearchSpace;
 use crate::engine::guide::{GoalRows, Guide, Table};
 use crate::engine::plan::{Area, MAX_AREAS, Plan, Traveller};
 use crate::engine::records::Records;
-use crate::space::{BuiltIn, Sealed};
+use crate::space::search_space::{BuiltIn, Sealed};
 
 /// What is known about the goals that are marked in a search's records.
 #[derive(Clone)]

@@ -7,8 +7,8 @@ use super::goals::{self, Goals};
 use super::query::{RouteOutcome, RouteQuery};
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::queue::Wide;
-use crate::landmarks::audit::Audit;
-use crate::space::Sealed;
+use crate::landmarks::check::LandmarkCheck;
+use crate::space::search_space::Sealed;
 use crate::store::mix::{bits, mix_all};
 use crate::{Cost, Route, SearchSpace};
 
@@ -20,7 +20,7 @@ use crate::{Cost, Route, SearchSpace};
 pub struct NavSearch {
     frontier: Frontier,
     goals: Goals,
-    audit: Audit,
+    checked: LandmarkCheck,
     stage: Stage,
     /// The hash of the space and query whose search ran out of budget.
     paused: Option<u64>,
@@ -41,12 +41,12 @@ impl NavSearch {
     /// A search with a dense scratch for `space`: under 20 bytes a node, and the fastest.
     /// For a space without a [key bound](SearchSpace::key_bound) it is the same as [`Self::sparse`].
     pub fn new<S: SearchSpace>(space: &S) -> Self {
-        Self::with(driver::frontier_for(space), Audit::new(space))
+        Self::with(driver::frontier_for(space), LandmarkCheck::new(space))
     }
 
     /// A search whose memory follows the nodes that it visits, for huge spaces.
     pub fn sparse() -> Self {
-        Self::with(Frontier::new::<Wide>(0, 0), Audit::default())
+        Self::with(Frontier::new::<Wide>(0, 0), LandmarkCheck::default())
     }
 
     /// Replaces `route` with the cheapest one for `query`.
@@ -98,11 +98,11 @@ impl NavSearch {
         self.goals.guided
     }
 
-    fn with(frontier: Frontier, audit: Audit) -> Self {
+    fn with(frontier: Frontier, checked: LandmarkCheck) -> Self {
         Self {
             frontier,
             goals: Goals::new(),
-            audit,
+            checked,
             stage: Stage::Direct,
             paused: None,
         }
@@ -160,7 +160,7 @@ impl NavSearch {
         self.frontier.clear();
         let table = query
             .landmarks
-            .filter(|landmarks| self.audit.passes(space, landmarks))
+            .filter(|landmarks| self.checked.passes(space, landmarks))
             .map(|landmarks| landmarks.table())
             .filter(|table| table.row(start).is_some());
         let any = self.goals.mark(

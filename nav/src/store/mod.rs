@@ -1,8 +1,5 @@
 //! Containers and bookkeeping that the built-in spaces share.
 
 pub(crate) mod key_index;
-pub(crate) mod ledger;
 pub(crate) mod mix;
-pub(crate) mod paged;
-pub(crate) mod regions;
 pub(crate) mod scratch;

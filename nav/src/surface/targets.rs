@@ -2,9 +2,9 @@
 
 use glam::{IVec2, Vec3Swizzles};
 
-use super::layout::Layout;
-use super::rect::Rect;
 use crate::engine::plan::{MAX_AREAS, Plan};
+use crate::tiles::layout::Layout;
+use crate::tiles::rect::Rect;
 
 pub(crate) struct Targets {
     rects: [Rect; MAX_AREAS],

@@ -7,30 +7,30 @@ use alloc::vec::Vec;
 
 use super::prepared::Landmarks;
 use crate::SearchSpace;
-use crate::space::{BuiltIn, Sealed, dense_keys};
-use crate::store::ledger::{FAN_OUT, Ledger};
+use crate::space::search_space::{BuiltIn, Sealed, dense_keys};
 use crate::store::mix::{mix, mix_all};
+use crate::tiles::stamps::{FAN_OUT, Stamps};
 
 /// How many nodes help to tell apart two custom spaces that report the same revision.
 const SAMPLES: u32 = 8;
 
 #[derive(Clone, Default)]
-pub(crate) struct Audit {
+pub(crate) struct LandmarkCheck {
     /// The latest verdicts, newest first, each with a hash of its landmarks and space.
     verdicts: [Option<(u64, bool)>; 4],
-    /// For each group of the ledger and each of its blocks, a hash of the last contents that passed.
+    /// For each group of the stamps and each of its blocks, a hash of the last contents that passed.
     passed: Vec<(u64, [u64; FAN_OUT])>,
 }
 
-impl Audit {
+impl LandmarkCheck {
     pub fn new<S: SearchSpace>(space: &S) -> Self {
-        let mut audit = Self::default();
-        audit.fit(
+        let mut checked = Self::default();
+        checked.fit(
             space
                 .built_in(Sealed)
-                .map_or(0, |fast| fast.ledger().groups().len()),
+                .map_or(0, |fast| fast.stamps().groups().len()),
         );
-        audit
+        checked
     }
 
     #[inline]
@@ -39,12 +39,12 @@ impl Audit {
         if table.width == 0 || table.index.dense() != dense_keys(space) {
             return false;
         }
-        match (space.built_in(Sealed), &landmarks.0.ledger) {
-            (Some(fast), Some(prepared)) if fast.ledger().shape == prepared.shape => {
-                let contents = fast.ledger().fingerprint();
+        match (space.built_in(Sealed), &landmarks.0.stamps) {
+            (Some(fast), Some(prepared)) if fast.stamps().shape == prepared.shape => {
+                let contents = fast.stamps().fingerprint();
                 contents == prepared.fingerprint()
-                    || self.remembered(contents ^ landmarks.id(), |audit| {
-                        audit.check_changes(space, fast, landmarks, prepared)
+                    || self.remembered(contents ^ landmarks.id(), |checked| {
+                        checked.check_changes(space, fast, landmarks, prepared)
                     })
             }
             (None, None) => {
@@ -87,10 +87,10 @@ impl Audit {
         space: &S,
         fast: &dyn BuiltIn<S::Node>,
         landmarks: &Landmarks,
-        prepared: &Ledger,
+        prepared: &Stamps,
     ) -> bool {
-        let ledger = fast.ledger();
-        self.fit(ledger.groups().len());
+        let stamps = fast.stamps();
+        self.fit(stamps.groups().len());
         let check = |now: u64, then: u64, passed: &mut u64, check: &mut dyn FnMut() -> bool| {
             let hash = mix(now ^ landmarks.id());
             now == then || *passed == hash || check().then(|| *passed = hash).is_some()
@@ -102,7 +102,7 @@ impl Audit {
             });
             passes
         };
-        let groups = ledger
+        let groups = stamps
             .groups()
             .iter()
             .zip(prepared.groups())
@@ -116,7 +116,7 @@ impl Audit {
                             .zip(blocks.iter_mut())
                             .all(|(block, passed)| {
                                 check(
-                                    ledger.block(block),
+                                    stamps.block(block),
                                     prepared.block(block),
                                     passed,
                                     &mut || block_passes(block),

@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::{Plan, Traveller};
 use crate::engine::records::Trail;
-use crate::store::ledger::Ledger;
+use crate::tiles::stamps::Stamps;
 use crate::{Cost, Route, Tags};
 
 /// A world that can be searched. It may be huge and exist only as rules.
@@ -192,9 +192,9 @@ pub struct Sealed;
 
 /// The fast paths of this crate's own spaces, whose keys are all below 2³².
 pub trait BuiltIn<N> {
-    fn ledger(&self) -> &Ledger;
+    fn stamps(&self) -> &Stamps;
 
-    /// The open nodes of one block of the ledger.
+    /// The open nodes of one block of the stamps.
     fn nodes_in_block(&self, block: usize, visit: &mut dyn FnMut(N));
 
     /// How many nodes have a key at or above the bound.

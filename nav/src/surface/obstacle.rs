@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2, Vec3Swizzles};
 
 use crate::NavError;
 use crate::check::{COORDINATE, DISTANCE};
-use crate::lattice::layout::Layout;
+use crate::tiles::layout::Layout;
 
 /// An overlap of less than this many cells is rounding, and counts as touching.
 const TOUCH: f32 = 1e-3;
@@ -17,10 +17,10 @@ const TOUCH: f32 = 1e-3;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Obstacle {
     // Every shape is a box, turned so that its length lies along `axis`, and grown by `radius`.
-    pub(super) center: Vec2,
-    pub(super) axis: Vec2,
-    pub(super) half_size: Vec2,
-    pub(super) radius: f32,
+    pub(crate) center: Vec2,
+    pub(crate) axis: Vec2,
+    pub(crate) half_size: Vec2,
+    pub(crate) radius: f32,
 }
 
 /// Names an obstacle that is stamped on a grid. Once that is lifted, it names nothing.
@@ -76,7 +76,7 @@ impl Obstacle {
         }
     }
 
-    pub(super) fn check(&self) -> Result<(), NavError> {
+    pub(crate) fn check(&self) -> Result<(), NavError> {
         COORDINATE.check_all("a coordinate of the obstacle", &self.center.to_array())?;
         DISTANCE.check_all("the obstacle's size", &(self.half_size * 2.0).to_array())?;
         DISTANCE.check("the obstacle's radius", self.radius)?;
@@ -91,7 +91,7 @@ impl Obstacle {
     }
 
     /// The cells that it blocks.
-    pub(super) fn cells(&self, layout: Layout) -> impl Iterator<Item = IVec2> + use<> {
+    pub(crate) fn cells(&self, layout: Layout) -> impl Iterator<Item = IVec2> + use<> {
         let reach = self.extent() + self.radius;
         let in_cells = Self {
             center: (self.center - layout.origin.xz()) / layout.cell_size,
@@ -144,7 +144,7 @@ impl Obstacle {
 
 /// The obstacles on one grid.
 #[derive(Clone, Default)]
-pub(super) struct Obstacles {
+pub(crate) struct Obstacles {
     /// Each slot's generation, and what it holds.
     pub slots: Vec<(u32, Option<Obstacle>)>,
     pub free: Vec<u32>,

@@ -6,7 +6,7 @@ use alloc::collections::VecDeque;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::scratch::Scratch;
+use crate::store::scratch::Scratch;
 
 /// The label of a closed node, and of an open one that has not been given a region yet.
 pub(crate) const UNLABELLED: u32 = 0;

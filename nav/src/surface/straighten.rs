@@ -6,8 +6,8 @@
 
 use glam::{IVec2, Vec2, Vec3};
 
-use super::direction::{self, is_diagonal, turn};
 use crate::Route;
+use crate::tiles::direction::{self, is_diagonal, turn};
 
 /// A grid as one traveller sees it.
 pub(crate) trait Walkable {

@@ -28,7 +28,7 @@ pub(super) struct EdgeState {
 
 /// One direction of an edge, seen from one of its ends.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Link {
+pub(super) struct HalfEdge {
     /// The node at the other end.
     pub node: u32,
     /// For an outgoing link its edge; for an incoming one the number of the outgoing link.
@@ -36,14 +36,14 @@ pub(super) struct Link {
 }
 
 /// Each node's links, in the order their edges were added.
-pub(super) struct Links {
+pub(super) struct HalfEdges {
     first: Vec<u32>,
-    pub all: Vec<Link>,
+    pub all: Vec<HalfEdge>,
 }
 
-impl Links {
+impl HalfEdges {
     /// Sorts `(owner, link)` pairs by owner.
-    fn new(nodes: usize, pairs: impl DoubleEndedIterator<Item = (u32, Link)> + Clone) -> Self {
+    fn new(nodes: usize, pairs: impl DoubleEndedIterator<Item = (u32, HalfEdge)> + Clone) -> Self {
         let mut first = vec![0; nodes + 1];
         pairs
             .clone()
@@ -51,7 +51,7 @@ impl Links {
         for node in 1..=nodes {
             first[node] += first[node - 1];
         }
-        let mut all = vec![Link::default(); first[nodes] as usize];
+        let mut all = vec![HalfEdge::default(); first[nodes] as usize];
         for (owner, link) in pairs.rev() {
             first[owner as usize] -= 1;
             all[first[owner as usize] as usize] = link;
@@ -69,7 +69,7 @@ impl Links {
                 let pair = |owner, node| {
                     (
                         owner,
-                        Link {
+                        HalfEdge {
                             node,
                             id: id as u32,
                         },
@@ -91,7 +91,7 @@ impl Links {
             outgoing.range(node).map(move |id| {
                 (
                     outgoing.all[id].node,
-                    Link {
+                    HalfEdge {
                         node,
                         id: id as u32,
                     },
@@ -111,7 +111,7 @@ impl Links {
     }
 
     #[inline(always)]
-    pub fn of(&self, node: u32) -> &[Link] {
+    pub fn of(&self, node: u32) -> &[HalfEdge] {
         &self.all[self.range(node)]
     }
 }

@@ -7,15 +7,15 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::mix::mix;
 use super::paged::Paged;
+use crate::store::mix::mix;
 
 /// Keys in a block, and blocks in a group.
 pub(crate) const FAN_OUT: usize = 64;
 
 /// A block's hash covers everything that decides the steps out of its nodes.
 #[derive(Clone)]
-pub struct Ledger {
+pub struct Stamps {
     /// A hash of what no edit changes.
     pub(crate) shape: u64,
     blocks: Paged<u64>,
@@ -23,7 +23,7 @@ pub struct Ledger {
     total: u64,
 }
 
-impl Ledger {
+impl Stamps {
     pub(crate) fn new(shape: u64, key_bound: usize) -> Self {
         let groups = vec![0; key_bound.div_ceil(FAN_OUT * FAN_OUT)];
         Self {

@@ -6,7 +6,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::links::Links;
+use super::edges::HalfEdges;
 
 /// The goals that a link may lead to: those whose depth-first rank is in this range.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ impl Span {
 }
 
 /// Each node's rank, and each outgoing link's span (Hopcroft and Tarjan's cut vertices).
-pub(super) fn find(outgoing: &Links, incoming: &Links) -> (Vec<u32>, Vec<Span>) {
+pub(super) fn find(outgoing: &HalfEdges, incoming: &HalfEdges) -> (Vec<u32>, Vec<Span>) {
     const UNSEEN: u32 = u32::MAX;
     let nodes = outgoing.node_count();
     let neighbours = |node| {
@@ -39,8 +39,8 @@ pub(super) fn find(outgoing: &Links, incoming: &Links) -> (Vec<u32>, Vec<Span>) 
             .map(|link| link.node)
     };
     let mut ranks = vec![UNSEEN; nodes];
-    // For each node that heads a pocket: its parent and the pocket.
-    let mut pockets = vec![None; nodes];
+    // For each node that heads a dead end: its parent and the dead end.
+    let mut dead_ends = vec![None; nodes];
     let (mut next_rank, mut stack) = (0, Vec::new());
     for root in 0..nodes as u32 {
         let mut entered = (ranks[root as usize] == UNSEEN).then_some(root);
@@ -62,7 +62,7 @@ pub(super) fn find(outgoing: &Links, incoming: &Links) -> (Vec<u32>, Vec<Span>) 
                     if let Some((parent, parent_lowest, _)) = stack.last_mut() {
                         *parent_lowest = lowest.min(*parent_lowest);
                         if lowest >= ranks[*parent as usize] {
-                            pockets[node] = Some((
+                            dead_ends[node] = Some((
                                 *parent,
                                 Span {
                                     first: ranks[node],
@@ -76,8 +76,8 @@ pub(super) fn find(outgoing: &Links, incoming: &Links) -> (Vec<u32>, Vec<Span>) 
         }
     }
 
-    let span = |from: u32, to: u32| match (pockets[to as usize], pockets[from as usize]) {
-        (Some((parent, pocket)), _) if parent == from => pocket,
+    let span = |from: u32, to: u32| match (dead_ends[to as usize], dead_ends[from as usize]) {
+        (Some((parent, dead_end)), _) if parent == from => dead_end,
         _ => Span::ALL,
     };
     let spans = (0..nodes as u32)
