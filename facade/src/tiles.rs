@@ -1,6 +1,6 @@
 //! A tile map and a mover as a search space.
 
-use glam::{DVec3, IVec2, Vec3};
+use glam::{DVec3, IVec2, UVec2, Vec3};
 use underfoot_nav::{Cost, FiniteSpace, Revision, SearchSpace, Step};
 use underfoot_tilemap_z::{Mover, Static, StepFilter, TileDirection, TileMap, TilePosition};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -28,8 +28,9 @@ impl AsTileSpace for TileMap {
 /// A [`TileMap`] and a [`Mover`] as a [`SearchSpace`], whose steps are exactly [`TileMap::steps`].
 ///
 /// Tile (x, y, z) is the point (x + 0.5, z times the Z scale, y + 0.5), and a straight, level step
-/// costs 1. A place that the mover's filter calls taken can be left but not entered, so a body is
-/// never in its own way. To chase another body, give the query a goal radius of 1.5.
+/// costs 1. A larger body's point is the middle of its footprint. A place that the mover's filter
+/// calls taken can be left but not entered, so a body is never in its own way. To chase another body,
+/// give the query a goal radius of 1.5.
 ///
 /// A search needs memory only for the places that it visits. It cannot know beforehand that a goal
 /// is walled in, so on a large map give queries a budget.
@@ -106,7 +107,7 @@ impl<F: StepFilter> TileSpace<'_, F> {
         ]
         .map(|(cell, z)| self.position(TilePosition::new(cell, z)));
         let inside = point.clamp(low, high);
-        let middle = IVec2::new(inside.x as i32, inside.z as i32);
+        let middle = IVec2::new(inside.x as i32, inside.z as i32).min(last);
         let squared = |to: Vec3| DVec3::distance_squared(point.into(), to.into());
 
         let mut best = (f64::from(range) * f64::from(range), None);
@@ -162,7 +163,8 @@ impl<F: StepFilter> SearchSpace for TileSpace<'_, F> {
     }
 
     fn position(&self, node: TilePosition) -> Vec3 {
-        let middle = node.cell().as_vec2() + 0.5;
+        let is_even = 1 - self.mover.footprint() % 2;
+        let middle = node.cell().as_vec2() + (1 + is_even).as_vec2() * 0.5;
         Vec3::new(middle.x, f32::from(node.z()) * self.z_scale, middle.y)
     }
 
@@ -185,7 +187,8 @@ impl<F: StepFilter> SearchSpace for TileSpace<'_, F> {
     }
 
     fn may_reach(&self, from: TilePosition, to: TilePosition) -> bool {
-        from == to || !self.mover.filter().is_taken(to)
+        // A large body may take `to` itself, and only the cells that it newly covers are asked about.
+        from == to || self.mover.footprint() != UVec2::ONE || !self.mover.filter().is_taken(to)
     }
 
     fn revision(&self) -> Revision {
@@ -195,6 +198,8 @@ impl<F: StepFilter> SearchSpace for TileSpace<'_, F> {
             self.filter_revision,
             self.z_scale.to_bits().into(),
             mover.body_height().into(),
+            mover.footprint().x.into(),
+            mover.footprint().y.into(),
             mover.max_climb().into(),
             mover.max_drop().into(),
             mover.climb_cost().into(),

@@ -46,6 +46,28 @@ pub enum TileMapError {
         /// The greatest valid scale.
         max: f32,
     },
+    /// A size for one of Ultima Online's maps is not made of whole blocks.
+    #[error("the size is {} x {}, but each side must be a multiple of 8", size.x, size.y)]
+    #[non_exhaustive]
+    NotWholeBlocks {
+        /// The size given.
+        size: UVec2,
+    },
+    /// A batch swapped its draft for a map of another size.
+    #[error("a batch cannot change the map's size")]
+    Resized,
+    /// A prefab was given no pieces.
+    #[error("a prefab needs at least one piece")]
+    EmptyPrefab,
+    /// A prefab is not where it was said to be, or has lost a piece.
+    #[error("the prefab's piece {id} is not at {cell}")]
+    #[non_exhaustive]
+    MissingPiece {
+        /// Where the piece should be.
+        cell: IVec2,
+        /// Its tile id.
+        id: u32,
+    },
 }
 
 /// Refuses a `value` outside `min..=max`.

@@ -26,6 +26,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Hold and edit land, heights and statics | [`TileMap`], [`TerrainZ`], [`Land`], [`Static`] |
+//! | Build houses and boats, and edit in one go | [`Prefab`], [`TileMap::batch`] |
 //! | Walk | [`TileMap::can_step`], or [`TileMap::step`] and [`TileMap::steps`] with a [`Mover`] |
 //! | Spawn | [`TileMap::standing_heights`] |
 //! | See | [`TileMap::line_of_sight`] |
@@ -41,8 +42,8 @@
 //! # Features
 //!
 //! - `std` (default). Without it the crate is `no_std` with `alloc`.
-//! - `serde` (default): the binary format, and serde for maps, land, statics and positions.
-//! - `import`: Tiled maps.
+//! - `serde` (default): the binary format, deltas, and serde for maps, movers, prefabs and their parts.
+//! - `import`: Tiled maps and Ultima Online's files.
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -56,6 +57,7 @@ mod error;
 mod format;
 mod iso;
 mod map;
+mod prefab;
 mod sight;
 mod store;
 mod walk;
@@ -71,9 +73,13 @@ pub use error::TileMapError;
 pub use format::BinaryFormat;
 pub use format::{MapFileError, MapFormat, TextFormat, TextPart, TextParts};
 #[cfg(feature = "import")]
-pub use format::{TiledFormat, TiledLayer, TiledMap, TiledOrientation, TiledTile, TiledTileset};
-pub use iso::{DepthKey, IsoProjection, ScreenY, Z_SCALE};
+pub use format::{
+    TiledFormat, TiledLayer, TiledMap, TiledObject, TiledObjectLayer, TiledOrientation, TiledShape,
+    TiledTile, TiledTileset, UoFormat,
+};
+pub use iso::{DepthKey, IsoProjection, Picked, ScreenY, Z_SCALE};
 pub use map::{Change, Revision, TileMap};
+pub use prefab::{Misfit, Prefab, PrefabGround, PrefabPlacement};
 pub use walk::{
     DiagonalRule, IgnoreDoors, LandRule, Mover, StepFilter, StepRefusal, Swimming, TileStep,
 };

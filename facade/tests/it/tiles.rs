@@ -60,10 +60,22 @@ fn assert_allowed<F: StepFilter>(map: &TileMap, mover: &Mover<F>, route: &Route<
 }
 
 fn for_random_scenes(mut check: impl FnMut(&TileMap, Mover<Crowd>, &mut Rng)) {
-    for seed in 0..60 {
+    for seed in 0..90 {
         let mut rng = Rng::new(seed);
-        let map = jumble(seed, [17, 13], rng.pick(&[0, 1, 4]));
+        let mut map = jumble(seed, [17, 13], rng.pick(&[0, 1, 4]));
         let mover = random_mover(&mut rng).with_climb_cost(rng.pick(&[0, 40, 900]));
+        let size = if seed < 60 {
+            [1, 1]
+        } else {
+            rng.pick(&[[2, 2], [3, 3], [1, 2]])
+        };
+        if seed >= 60 {
+            // Large bodies need some room.
+            map.retain_statics([0, 0], [16, 12], |_, _| rng.chance(0.2))
+                .unwrap();
+            map.fill_walkable([1, 2], [15, 9], true).unwrap();
+        }
+        let mover = mover.with_footprint(size).unwrap();
         let mover = mover.with_filter(Crowd(rng.pick(&[11, 9999])));
         if !nodes_of(&map.as_space(mover)).is_empty() {
             check(&map, mover, &mut rng);
@@ -245,6 +257,7 @@ fn the_revision_follows_the_map_the_mover_and_the_filter() {
     let movers = [
         Mover::UO,
         mover.with_body_height(9),
+        mover.with_footprint([1, 2]).unwrap(),
         mover.with_max_climb(9),
         mover.with_max_drop(9),
         mover.with_climb_cost(9),

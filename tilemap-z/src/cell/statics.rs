@@ -78,13 +78,25 @@ impl Static {
         self.z.get() + self.height as i16
     }
 
-    /// Every field, as little-endian bytes to hash.
-    pub(crate) fn to_bytes(self) -> [u8; 16] {
-        let bits = u128::from(self.id)
+    /// The same static on another base.
+    pub(crate) const fn with_z(self, z: TerrainZ) -> Self {
+        Self { z, ..self }
+    }
+
+    /// Whether it is in the way of a body.
+    #[inline]
+    pub(crate) const fn is_solid(&self) -> bool {
+        self.flags
+            .intersects(StaticFlags::SURFACE.union(StaticFlags::IMPASSABLE))
+    }
+
+    /// Every field, to hash.
+    #[inline]
+    pub(crate) fn to_bits(self) -> u128 {
+        u128::from(self.id)
             | u128::from(self.user) << 32
             | u128::from(self.z.get().cast_unsigned()) << 64
             | u128::from(self.flags.bits()) << 80
-            | u128::from(self.height) << 96;
-        bits.to_le_bytes()
+            | u128::from(self.height) << 96
     }
 }

@@ -9,14 +9,18 @@ use core::fmt;
 use glam::{IVec2, UVec2};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::envelope::{Envelope, as_bytes, damaged, put, take};
 use super::error::MapFileError;
 use super::map_format::MapFormat;
 use crate::cell::{Land, LandFlags, Static, StaticFlags, TerrainZ};
 use crate::map::TileMap;
-use crate::store::{Cells, Layout, Page, Plane, SIDE, Word};
+use crate::store::{Cells, Chunk, Layout, Page, Plane, SIDE, Word};
 
-const MAGIC: &[u8; 4] = b"UFTM";
-const VERSION: u16 = 1;
+const ENVELOPE: Envelope = Envelope {
+    magic: *b"UFTM",
+    version: 1,
+    other_magic: MapFileError::NotATileMap,
+};
 /// Two repeated pages and no statics.
 const LEAST_CHUNK_BYTES: usize = 5;
 
@@ -80,7 +84,7 @@ impl TileMap {
     #[must_use]
     pub fn save(&self) -> Vec<u8> {
         let (cells, layout) = (self.cells(), self.cells().layout());
-        let mut bytes = [MAGIC.as_slice(), &VERSION.to_le_bytes()].concat();
+        let mut bytes = ENVELOPE.begin();
         put(
             &mut bytes,
             &WireSize {
@@ -88,12 +92,12 @@ impl TileMap {
                 rows: layout.size().y,
             },
         );
-        for (chunk, (words, ids)) in wire_pages(&cells.words)
-            .zip(wire_pages(&cells.ids))
-            .enumerate()
+        for (chunk, (words, ids)) in layout
+            .chunks()
+            .zip(wire_pages(&cells.words).zip(wire_pages(&cells.ids)))
         {
             let statics = cells.statics.in_chunk(chunk).map(|(cell, item)| {
-                let [x, y] = (cell - layout.origin(chunk))
+                let [x, y] = (cell - chunk.origin())
                     .to_array()
                     .map(|offset| offset as u8);
                 WireStatic {
@@ -115,9 +119,7 @@ impl TileMap {
                 },
             );
         }
-        let checksum = crc32fast::hash(&bytes);
-        bytes.extend(checksum.to_le_bytes());
-        bytes
+        Envelope::seal(bytes)
     }
 
     /// Reads what [`Self::save`] wrote, in time linear in its length.
@@ -125,28 +127,29 @@ impl TileMap {
     /// # Errors
     /// If the bytes are not a map, are of a later version, or are cut short or damaged.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, MapFileError> {
-        let mut rest = payload(bytes)?;
+        let mut rest = ENVELOPE.open(bytes)?;
         let size: WireSize = take(&mut rest)?;
         let layout = Layout::new(UVec2::new(size.columns, size.rows))?;
         if rest.len() / LEAST_CHUNK_BYTES < layout.chunk_count() {
             return Err(damaged("it is too short for its size"));
         }
         let mut cells = Cells::filled(layout, Land::default().with_flags(LandFlags::NONE));
-        for chunk in 0..layout.chunk_count() {
+        for chunk in layout.chunks() {
             let wire: WireChunk<'_> = take(&mut rest)?;
             read_page(&mut cells.words, chunk, &wire.words)?;
             read_page(&mut cells.ids, chunk, &wire.ids)?;
             if matches!(wire.words, WirePage::Values(_)) {
                 // Nine bits cannot go above the range, only below it.
                 let lowest = cells.words.pages[chunk]
+                    .values()
                     .iter()
                     .map(|&word| Word(word).z().get())
                     .min();
                 TerrainZ::new(lowest.unwrap_or_default().into())?;
             }
             let statics = wire.statics.iter().map(|item| {
-                let cell = layout.origin(chunk) + IVec2::new(item.x.into(), item.y.into());
-                if layout.contains(cell) && layout.chunk(cell) == chunk {
+                let cell = chunk.origin() + IVec2::new(item.x.into(), item.y.into());
+                if layout.contains(cell) && Chunk::of(cell) == chunk {
                     Ok((
                         cell,
                         Static::new(item.id, item.z, item.height, item.flags).with_user(item.user),
@@ -197,33 +200,17 @@ impl<'de> de::Visitor<'de> for SavedMap {
     }
 }
 
-/// What lies between the version and the checksum.
-fn payload(bytes: &[u8]) -> Result<&[u8], MapFileError> {
-    let cut_short = || damaged("it is cut short");
-    let rest = bytes.strip_prefix(MAGIC).ok_or(MapFileError::NotATileMap)?;
-    let (version, rest) = rest.split_first_chunk().ok_or_else(cut_short)?;
-    let version = u16::from_le_bytes(*version);
-    if version != VERSION {
-        return Err(MapFileError::UnknownVersion { version });
-    }
-    let (payload, checksum) = rest.split_last_chunk().ok_or_else(cut_short)?;
-    if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {
-        return Err(damaged("its checksum does not match"));
-    }
-    Ok(payload)
-}
-
 fn wire_pages(plane: &Plane) -> impl Iterator<Item = WirePage<'static>> {
     let mut latest = BTreeMap::new();
-    plane.page_hashes().enumerate().map(move |(chunk, hash)| {
+    plane.layout.chunks().map(move |chunk| {
         let (page, [columns, rows]) = (&plane.pages[chunk], extent(plane.layout, chunk));
-        match latest.insert((hash, columns, rows), chunk) {
-            Some(earlier) if plane.pages[earlier] == *page => {
-                WirePage::Repeat((chunk - earlier) as u32)
-            }
+        match latest.insert((page.hash(), columns, rows), chunk) {
+            Some(earlier) if plane.pages[earlier] == *page => WirePage::Repeat(
+                (number(plane.layout, chunk) - number(plane.layout, earlier)) as u32,
+            ),
             _ => {
                 let mut bytes = Vec::with_capacity(2 * columns * rows);
-                for row in page.map(u16::to_le_bytes).chunks(SIDE).take(rows) {
+                for row in page.values().map(u16::to_le_bytes).chunks(SIDE).take(rows) {
                     bytes.extend_from_slice(row[..columns].as_flattened());
                 }
                 WirePage::Values(bytes.into())
@@ -232,11 +219,11 @@ fn wire_pages(plane: &Plane) -> impl Iterator<Item = WirePage<'static>> {
     })
 }
 
-fn read_page(plane: &mut Plane, chunk: usize, wire: &WirePage<'_>) -> Result<(), MapFileError> {
+fn read_page(plane: &mut Plane, chunk: Chunk, wire: &WirePage<'_>) -> Result<(), MapFileError> {
     let [columns, rows] = extent(plane.layout, chunk);
     plane.pages[chunk] = match wire {
         WirePage::Values(bytes) if bytes.len() == 2 * columns * rows => {
-            let mut page: Page = [0; SIDE * SIDE];
+            let mut page = [0; SIDE * SIDE];
             for (row, stored) in page
                 .chunks_mut(SIDE)
                 .zip(bytes.as_chunks().0.chunks(columns))
@@ -245,10 +232,13 @@ fn read_page(plane: &mut Plane, chunk: usize, wire: &WirePage<'_>) -> Result<(),
                     *value = u16::from_le_bytes(pair);
                 }
             }
-            Arc::new(page)
+            Arc::new(Page::new(page))
         }
         WirePage::Values(_) => return Err(damaged("a chunk has the wrong number of cells")),
-        WirePage::Repeat(back) => match chunk.checked_sub(*back as usize) {
+        WirePage::Repeat(back) => match number(plane.layout, chunk)
+            .checked_sub(*back as usize)
+            .map(|earlier| numbered(plane.layout, earlier))
+        {
             Some(earlier)
                 if earlier < chunk && extent(plane.layout, earlier) == [columns, rows] =>
             {
@@ -261,28 +251,21 @@ fn read_page(plane: &mut Plane, chunk: usize, wire: &WirePage<'_>) -> Result<(),
 }
 
 /// How many of a chunk's columns and rows are on the map.
-fn extent(layout: Layout, chunk: usize) -> [usize; 2] {
-    (layout.size().as_ivec2() - layout.origin(chunk))
+fn extent(layout: Layout, chunk: Chunk) -> [usize; 2] {
+    (layout.size().as_ivec2() - chunk.origin())
         .to_array()
         .map(|left| SIDE.min(left as usize))
 }
 
-fn put(bytes: &mut Vec<u8>, value: &impl Serialize) {
-    *bytes =
-        postcard::to_extend(value, core::mem::take(bytes)).expect("a Vec takes any wire struct");
+/// How many chunks come before this one.
+fn number(layout: Layout, chunk: Chunk) -> usize {
+    chunk.row * layout.size_in_chunks().x as usize + chunk.column
 }
 
-fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Result<T, MapFileError> {
-    let (value, rest) = postcard::take_from_bytes(bytes)
-        .map_err(|_| damaged("a record is malformed or out of range"))?;
-    *bytes = rest;
-    Ok(value)
-}
-
-fn as_bytes<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_bytes(bytes)
-}
-
-fn damaged(reason: &'static str) -> MapFileError {
-    MapFileError::Damaged { reason }
+fn numbered(layout: Layout, number: usize) -> Chunk {
+    let columns = layout.size_in_chunks().x as usize;
+    Chunk {
+        row: number / columns,
+        column: number % columns,
+    }
 }

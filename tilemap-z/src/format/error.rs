@@ -62,6 +62,12 @@ pub enum MapFileError {
     /// The bytes do not start like a binary tile map.
     #[error("not a binary tile map: it does not start with UFTM")]
     NotATileMap,
+    /// The bytes do not start like a delta.
+    #[error("not a delta of a tile map: it does not start with UFTE")]
+    NotADelta,
+    /// A delta was made for a map with other contents. This one needs a whole save.
+    #[error("the delta is for another map, or for another state of this one")]
+    ForeignDelta,
     /// The binary format's version is one that this release does not know.
     #[error("the map has format version {version}, which this release cannot read")]
     #[non_exhaustive]
@@ -69,7 +75,7 @@ pub enum MapFileError {
         /// The version in the file.
         version: u16,
     },
-    /// A binary map is cut short or damaged.
+    /// A binary map or a delta is cut short or damaged.
     #[error("the map is damaged: {reason}")]
     #[non_exhaustive]
     Damaged {
@@ -89,6 +95,15 @@ pub enum MapFileError {
     Tileset {
         /// Its path, as the map gives it.
         path: String,
+        /// What is wrong.
+        reason: String,
+    },
+    /// One of Ultima Online's files is missing, truncated or damaged, or fits no map.
+    #[error("{file}: {reason}")]
+    #[non_exhaustive]
+    Uo {
+        /// Its name.
+        file: String,
         /// What is wrong.
         reason: String,
     },

@@ -6,4 +6,5 @@ mod projection;
 mod visible;
 
 pub use depth::DepthKey;
+pub use pick::Picked;
 pub use projection::{IsoProjection, ScreenY, Z_SCALE};

@@ -4,11 +4,12 @@ use alloc::vec::Vec;
 
 use glam::IVec2;
 
-use super::history::Edit;
+use super::change::{Change, Write};
+use super::history::Sort;
 use super::tile_map::TileMap;
 use crate::cell::{Land, LandFlags, Static, TerrainZ};
 use crate::error::TileMapError;
-use crate::store::{Cells, Patch};
+use crate::store::{Chunk, Patch};
 
 /// # Edits
 ///
@@ -79,10 +80,9 @@ impl TileMap {
     /// Adds a static to a cell, after those already there.
     pub fn add_static(&mut self, cell: impl Into<IVec2>, item: Static) -> Result<(), TileMapError> {
         let cell = cell.into();
-        self.check_rectangle(cell, cell)?;
-        self.cells.statics.push(cell, item);
-        self.history
-            .record(Edit::AddStatic, cell, cell, &item.to_bytes());
+        self.cells.layout().check_rectangle(cell, cell)?;
+        let detail = item.to_bits().to_le_bytes();
+        self.commit_one(Write::AddStatic { cell, item }, Sort::AddStatic, &detail);
         Ok(())
     }
 
@@ -99,9 +99,12 @@ impl TileMap {
         else {
             return false;
         };
-        self.cells.statics.remove(cell, index);
-        self.history
-            .record(Edit::RemoveStatic, cell, cell, &item.to_bytes());
+        let (index, detail) = (index as u32, item.to_bits().to_le_bytes());
+        self.commit_one(
+            Write::RemoveStatic { cell, index },
+            Sort::RemoveStatic,
+            &detail,
+        );
         true
     }
 
@@ -114,69 +117,35 @@ impl TileMap {
         mut keep: impl FnMut(IVec2, &Static) -> bool,
     ) -> Result<usize, TileMapError> {
         let (min, max) = (min.into(), max.into());
-        self.check_rectangle(min, max)?;
-        let (mut kept, mut thinned, mut removed) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut first, mut last) = (max, min);
-        for chunk in self.cells.layout().chunks_in(min, max) {
-            let (kept_before, removed_before) = (kept.len(), removed.len());
-            for (place, (cell, item)) in self.cells.statics.in_chunk(chunk).enumerate() {
-                if cell.clamp(min, max) != cell || keep(cell, item) {
-                    kept.push((cell, *item));
-                } else {
-                    (first, last) = (first.min(cell), last.max(cell));
-                    removed.push([chunk as u64, place as u64].map(u64::to_le_bytes));
-                }
-            }
-            if removed.len() > removed_before {
-                thinned.push(chunk);
-            } else {
-                kept.truncate(kept_before);
-            }
+        self.cells.layout().check_rectangle(min, max)?;
+        let mut writes = Vec::new();
+        let stacks = Chunk::all_in(min, max).flat_map(|chunk| self.cells.statics.stacks(chunk));
+        for (cell, stack) in stacks.filter(|&(cell, _)| cell.clamp(min, max) == cell) {
+            let first = writes.len();
+            let doomed = (0..).zip(stack).filter(|(_, item)| !keep(cell, item));
+            writes.extend(doomed.map(|(index, _)| Write::RemoveStatic { cell, index }));
+            // Latest first, so that no removal moves the next one.
+            writes[first..].reverse();
         }
-        if !removed.is_empty() {
-            thinned
-                .into_iter()
-                .for_each(|chunk| self.cells.statics.clear_chunk(chunk));
-            self.cells.statics.extend(kept);
-            self.history.record(
-                Edit::RetainStatics,
-                first,
-                last,
-                removed.as_flattened().as_flattened(),
-            );
+        let count = writes.len();
+        if let Some(area) = writes
+            .iter()
+            .map(|write| write.area())
+            .reduce(Change::union)
+        {
+            self.commit(writes, [area].into());
         }
-        Ok(removed.len())
-    }
-
-    /// Swaps in new contents of the same size, as one edit of the whole map.
-    pub(crate) fn replace_cells(&mut self, cells: Cells) {
-        if cells != self.cells {
-            let (last, fingerprint) = (cells.layout().last_cell(), cells.fingerprint());
-            self.history
-                .record(Edit::Replace, IVec2::ZERO, last, &fingerprint.to_le_bytes());
-            self.cells = cells;
-        }
+        Ok(count)
     }
 
     fn patch(&mut self, min: IVec2, max: IVec2, patch: Patch) -> Result<(), TileMapError> {
-        self.check_rectangle(min, max)?;
-        if self.cells.fill(min, max, patch) {
-            self.history
-                .record(Edit::Land, min, max, patch.to_bytes().as_flattened());
-        }
-        Ok(())
-    }
-
-    fn check_rectangle(&self, min: IVec2, max: IVec2) -> Result<(), TileMapError> {
-        if let Some(cell) = [min, max].into_iter().find(|&cell| !self.contains(cell)) {
-            return Err(TileMapError::OffMap {
-                cell,
-                size: self.size(),
-            });
-        }
-        if min.cmpgt(max).any() {
-            return Err(TileMapError::InvertedRectangle { min, max });
-        }
+        self.cells.layout().check_rectangle(min, max)?;
+        let area = Change { min, max };
+        self.commit_one(
+            Write::Land { area, patch },
+            Sort::Land,
+            patch.to_bytes().as_flattened(),
+        );
         Ok(())
     }
 }

@@ -4,10 +4,11 @@ use core::fmt;
 
 use glam::{IVec2, UVec2};
 
-use super::history::{Change, History, Revision};
+use super::change::Change;
+use super::history::{History, Revision};
 use crate::cell::{Land, LandCorners, LandShape, Static, TerrainZ};
 use crate::error::TileMapError;
-use crate::store::{Cells, Layout};
+use crate::store::{Cells, Chunk, HashSums, Layout};
 
 /// A grid of cells, each with a land tile, a height and any number of statics.
 ///
@@ -20,6 +21,7 @@ use crate::store::{Cells, Layout};
 #[derive(Clone)]
 pub struct TileMap {
     pub(super) cells: Cells,
+    pub(super) sums: HashSums,
     pub(super) history: History,
 }
 
@@ -41,6 +43,7 @@ impl TileMap {
     pub(crate) fn from_cells(cells: Cells) -> Self {
         Self {
             history: History::new(cells.fingerprint()),
+            sums: HashSums::new(&cells),
             cells,
         }
     }
@@ -48,6 +51,24 @@ impl TileMap {
     #[inline]
     pub(crate) fn cells(&self) -> &Cells {
         &self.cells
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// The [content hash](Self::content_hash) of the whole map.
+    #[cfg(feature = "serde")]
+    pub(crate) fn whole_hash(&self) -> u64 {
+        self.sums.total()
+    }
+
+    pub(super) fn whole_area(&self) -> Change {
+        Change {
+            min: IVec2::ZERO,
+            max: self.cells.layout().last_cell(),
+        }
     }
 
     /// Columns and rows.
@@ -133,6 +154,24 @@ impl TileMap {
         self.cells.fingerprint()
     }
 
+    /// A hash of the land, heights and statics of every chunk of 32 x 32 cells that meets a
+    /// rectangle, to find where two maps differ or whether a cache is stale. Both corners are
+    /// inclusive, and may be off the map.
+    ///
+    /// Like [`Self::fingerprint`] it depends only on the contents, on every platform. But edits keep
+    /// it up, so it takes well under a microsecond for a rectangle of any size.
+    pub fn content_hash(&self, min: impl Into<IVec2>, max: impl Into<IVec2>) -> u64 {
+        let whole = self.whole_area();
+        let (min, max) = (min.into().max(whole.min), max.into().min(whole.max));
+        if min.cmpgt(max).any() {
+            0
+        } else if (Change { min, max }) == whole {
+            self.sums.total()
+        } else {
+            self.sums.sum(Chunk::of(min), Chunk::of(max))
+        }
+    }
+
     /// The present moment in the map's history. Every edit that changes something moves it on.
     #[inline]
     pub fn revision(&self) -> Revision {
@@ -141,13 +180,16 @@ impl TileMap {
 
     /// The rectangles edited after `revision`, oldest first. They may overlap.
     ///
-    /// For a revision more than 1,024 edits old, or from another history, it is the whole map.
+    /// For a revision that is forgotten, or from another history, it is the whole map. The last 1,024
+    /// edits are remembered, or fewer if they add or remove more than two million statics.
     pub fn changes_since(&self, revision: Revision) -> impl Iterator<Item = Change> {
-        let everything = Change {
-            min: IVec2::ZERO,
-            max: self.cells.layout().last_cell(),
-        };
-        self.history.since(revision, everything)
+        let entries = self.history.since(revision);
+        let everything = entries.is_none().then(|| self.whole_area());
+        let known = entries.into_iter().flatten();
+        known
+            .flat_map(|entry| entry.edit.changes())
+            .copied()
+            .chain(everything)
     }
 }
 

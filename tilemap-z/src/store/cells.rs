@@ -1,14 +1,14 @@
 //! A map's contents, without its history or any checks.
 
-use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::iter::repeat_n;
 
 use glam::IVec2;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::layout::{Layout, SIDE};
-use super::plane::{Overwrite, Page, Plane};
+use super::layout::{Chunk, Layout, SIDE};
+use super::mix::mix_all;
+use super::page::Page;
+use super::plane::{Overwrite, Plane};
 use super::shelves::Shelves;
 use super::word::Word;
 use crate::cell::{Land, LandFlags, Static, TerrainZ};
@@ -28,6 +28,14 @@ pub(crate) struct Cells {
 pub(crate) struct Patch {
     word: Overwrite,
     id: Option<Overwrite>,
+}
+
+/// The arguments that a [`Patch`] was made from.
+#[cfg(feature = "serde")]
+pub(crate) enum PatchMeaning {
+    Z(TerrainZ),
+    Land(Land),
+    Flags { clear: LandFlags, set: LandFlags },
 }
 
 impl Patch {
@@ -65,6 +73,20 @@ impl Patch {
                 bits: set.bits(),
             },
             id: None,
+        }
+    }
+
+    /// The edit that it makes.
+    #[cfg(feature = "serde")]
+    pub fn meaning(self) -> PatchMeaning {
+        let (word, mask) = (Word(self.word.bits), Word(self.word.mask));
+        match self.id {
+            Some(id) => PatchMeaning::Land(word.land(id.bits)),
+            None if mask.0 == Word::Z_MASK => PatchMeaning::Z(word.z()),
+            None => PatchMeaning::Flags {
+                clear: mask.flags(),
+                set: word.flags(),
+            },
         }
     }
 
@@ -109,22 +131,22 @@ impl Cells {
 
     /// Every static, chunk by chunk.
     pub fn all_statics(&self) -> impl Iterator<Item = (IVec2, &Static)> {
-        (0..self.layout().chunk_count()).flat_map(|chunk| self.statics.in_chunk(chunk))
+        self.layout()
+            .chunks()
+            .flat_map(|chunk| self.statics.in_chunk(chunk))
     }
 
     /// The cells that are not at height 0, by y and then x. Level chunks are passed over whole.
     pub fn raised(&self) -> impl Iterator<Item = (IVec2, TerrainZ)> {
         let (layout, last) = (self.layout(), self.layout().last_cell());
         let is_level =
-            |page: &Page| page.iter().fold(0, |all, word| all | word) & Word::Z_MASK == 0;
-        let runs = self.words.pages.chunk_by(Arc::ptr_eq);
-        let level: Vec<bool> = runs
-            .flat_map(|run| repeat_n(is_level(&run[0]), run.len()))
-            .collect();
+            |page: &Page| page.values().iter().fold(0, |all, word| all | word) & Word::Z_MASK == 0;
+        let level: Vec<bool> = self.words.measure_pages(is_level).collect();
+        let columns = layout.size_in_chunks().x as usize;
         let starts = (0..=last.y)
             .flat_map(move |y| (0..=last.x).step_by(SIDE).map(move |x| IVec2::new(x, y)));
         starts
-            .filter(move |&start| !level[layout.chunk(start)])
+            .filter(move |&start| !level[Chunk::of(start).row * columns + Chunk::of(start).column])
             .flat_map(|start| (0..SIDE as i32).map(move |x| start + IVec2::new(x, 0)))
             .map(|cell| (cell, self.word(cell).z()))
             .filter(|&(_, z)| z != TerrainZ::ZERO)
@@ -151,6 +173,25 @@ impl Cells {
         self.ids.share_pages();
     }
 
+    /// A hash of what one chunk holds and of where it is, in constant time.
+    #[inline]
+    pub fn chunk_hash(&self, chunk: Chunk) -> u64 {
+        mix_all([
+            (chunk.row as u64) << 32 | chunk.column as u64,
+            self.words.pages[chunk].hash(),
+            self.ids.pages[chunk].hash(),
+            self.statics.hash(chunk),
+        ])
+    }
+
+    /// Panics unless every hash and index is what the contents give.
+    #[cfg(test)]
+    pub fn validate(&self) {
+        self.words.validate();
+        self.ids.validate();
+        self.statics.validate(self.layout());
+    }
+
     /// A hash of everything, whatever edits led to it.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = Xxh3Default::new();
@@ -161,12 +202,15 @@ impl Cells {
                 .map(u32::to_le_bytes)
                 .as_flattened(),
         );
-        for hash in self.words.page_hashes().chain(self.ids.page_hashes()) {
+        for hash in [&self.words, &self.ids]
+            .into_iter()
+            .flat_map(|plane| plane.measure_pages(Page::fingerprint))
+        {
             hasher.update(&hash.to_le_bytes());
         }
         for (cell, item) in self.all_statics() {
             hasher.update(cell.to_array().map(i32::to_le_bytes).as_flattened());
-            hasher.update(&item.to_bytes());
+            hasher.update(&item.to_bits().to_le_bytes());
         }
         hasher.digest()
     }

@@ -7,11 +7,17 @@ use crate::error::{TileMapError, check_range};
 /// Cells along one side of a chunk.
 pub(crate) const SIDE: usize = 32;
 
-/// A checked map size, cut into chunks that are numbered row by row.
+/// A checked map size.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Layout {
     size: UVec2,
-    chunk_columns: u32,
+}
+
+/// A square of [`SIDE`] x [`SIDE`] cells. Chunks are ordered row by row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Chunk {
+    pub row: usize,
+    pub column: usize,
 }
 
 impl Layout {
@@ -20,10 +26,7 @@ impl Layout {
     pub fn new(size: UVec2) -> Result<Self, TileMapError> {
         check_range("width", size.x, 1, Self::MAX_SIDE)?;
         check_range("height", size.y, 1, Self::MAX_SIDE)?;
-        Ok(Self {
-            size,
-            chunk_columns: size.x.div_ceil(SIDE as u32),
-        })
+        Ok(Self { size })
     }
 
     #[inline]
@@ -32,6 +35,7 @@ impl Layout {
     }
 
     /// The cell with the greatest x and y.
+    #[inline]
     pub fn last_cell(self) -> IVec2 {
         self.size.as_ivec2() - 1
     }
@@ -41,45 +45,66 @@ impl Layout {
         (cell.x as u32) < self.size.x && (cell.y as u32) < self.size.y
     }
 
-    pub fn chunk_count(self) -> usize {
-        (self.chunk_columns * self.size.y.div_ceil(SIDE as u32)) as usize
-    }
-
-    /// The entry for `cell` in a table with one per chunk. The table's own length bounds the row.
+    /// Refuses a rectangle that is inverted or not all on the map.
     #[inline]
-    pub fn find<T>(self, table: &[T], cell: IVec2) -> Option<&T> {
-        let (column, row) = (cell.x as u32 / SIDE as u32, cell.y as u32 / SIDE as u32);
-        if column >= self.chunk_columns {
-            return None;
+    pub fn check_rectangle(self, min: IVec2, max: IVec2) -> Result<(), TileMapError> {
+        if let Some(cell) = [min, max].into_iter().find(|&cell| !self.contains(cell)) {
+            return Err(TileMapError::OffMap {
+                cell,
+                size: self.size,
+            });
         }
-        let chunk = u64::from(row) * u64::from(self.chunk_columns) + u64::from(column);
-        table.get(usize::try_from(chunk).ok()?)
+        if min.cmpgt(max).any() {
+            return Err(TileMapError::InvertedRectangle { min, max });
+        }
+        Ok(())
     }
 
+    #[inline]
+    pub fn size_in_chunks(self) -> UVec2 {
+        self.size.map(|side| side.div_ceil(SIDE as u32))
+    }
+
+    pub fn chunk_count(self) -> usize {
+        self.size_in_chunks().element_product() as usize
+    }
+
+    /// Every chunk, in order.
+    pub fn chunks(self) -> impl Iterator<Item = Chunk> {
+        Chunk::all_in(IVec2::ZERO, self.last_cell())
+    }
+}
+
+impl Chunk {
     /// The chunk of a cell that is on the map.
     #[inline]
-    pub fn chunk(self, cell: IVec2) -> usize {
-        cell.y as usize / SIDE * self.chunk_columns as usize + cell.x as usize / SIDE
+    pub fn of(cell: IVec2) -> Self {
+        debug_assert!(cell.min_element() >= 0);
+        Self {
+            row: cell.y as usize / SIDE,
+            column: cell.x as usize / SIDE,
+        }
     }
 
-    /// A chunk's first cell.
-    pub fn origin(self, chunk: usize) -> IVec2 {
-        let columns = self.chunk_columns as usize;
-        IVec2::new(
-            (chunk % columns * SIDE) as i32,
-            (chunk / columns * SIDE) as i32,
-        )
+    /// The chunks that meet a rectangle on the map, in order.
+    #[inline]
+    pub fn all_in(min: IVec2, max: IVec2) -> impl Iterator<Item = Self> {
+        let (first, last) = (Self::of(min), Self::of(max));
+        (first.row..last.row + 1).flat_map(move |row| {
+            (first.column..last.column + 1).map(move |column| Self { row, column })
+        })
     }
 
-    /// The chunks that meet a rectangle on the map, in rising order.
-    pub fn chunks_in(self, min: IVec2, max: IVec2) -> impl Iterator<Item = usize> {
-        let (first, more) = (
-            self.chunk(min),
-            max.x as usize / SIDE - min.x as usize / SIDE,
-        );
-        (first..=self.chunk(max))
-            .step_by(self.chunk_columns as usize)
-            .flat_map(move |start| start..=start + more)
+    /// Its first cell.
+    #[inline]
+    pub fn origin(self) -> IVec2 {
+        IVec2::new((self.column * SIDE) as i32, (self.row * SIDE) as i32)
+    }
+
+    /// The cell in one of its [slots](slot).
+    #[inline]
+    pub fn cell(self, slot: usize) -> IVec2 {
+        self.origin() + IVec2::new((slot % SIDE) as i32, (slot / SIDE) as i32)
     }
 }
 

@@ -5,14 +5,24 @@
 
 mod cells;
 mod layout;
+mod mix;
+mod page;
 mod plane;
+mod shelf;
 mod shelves;
+mod sums;
+mod table;
 mod word;
 
+#[cfg(feature = "serde")]
+pub(crate) use cells::PatchMeaning;
 pub(crate) use cells::{Cells, Patch};
-pub(crate) use layout::Layout;
+pub(crate) use layout::{Chunk, Layout, SIDE};
+#[cfg(any(feature = "serde", feature = "import"))]
+pub(crate) use page::Page;
 #[cfg(feature = "serde")]
-pub(crate) use layout::SIDE;
-#[cfg(feature = "serde")]
-pub(crate) use plane::{Page, Plane};
+pub(crate) use plane::Plane;
+#[cfg(feature = "import")]
+pub(crate) use plane::Pool;
+pub(crate) use sums::HashSums;
 pub(crate) use word::Word;

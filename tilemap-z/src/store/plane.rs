@@ -2,23 +2,18 @@
 
 use alloc::collections::BTreeMap;
 use alloc::sync::Arc;
-use alloc::vec;
-use alloc::vec::Vec;
 
 use glam::IVec2;
-use xxhash_rust::xxh3::xxh3_64;
 
-use super::layout::{Layout, SIDE, slot};
-
-/// One chunk's values. Those beyond the edge of the map are always 0.
-pub(crate) type Page = [u16; SIDE * SIDE];
+use super::layout::{Chunk, Layout, SIDE, slot};
+use super::page::{Page, Values};
+use super::table::Table;
 
 /// A value for every cell, and 0 outside the map.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Plane {
     pub layout: Layout,
-    /// One for each chunk.
-    pub pages: Vec<Arc<Page>>,
+    pub pages: Table<Arc<Page>>,
 }
 
 /// Replaces the bits of `mask` with `bits`.
@@ -37,18 +32,17 @@ impl Overwrite {
 
 impl Plane {
     pub fn zeroed(layout: Layout) -> Self {
-        let shared = Arc::new([0; SIDE * SIDE]);
         Self {
             layout,
-            pages: vec![shared; layout.chunk_count()],
+            pages: Table::filled(layout, Arc::new(Page::new([0; SIDE * SIDE]))),
         }
     }
 
     #[inline]
     pub fn at(&self, cell: IVec2) -> u16 {
-        self.layout
-            .find(&self.pages, cell)
-            .map_or(0, |page| page[slot(cell)])
+        self.pages
+            .find(cell)
+            .map_or(0, |page| page.values()[slot(cell)])
     }
 
     /// The square of `N` x `N` values that starts at `min`, row by row.
@@ -57,7 +51,7 @@ impl Plane {
         let first = slot(min);
         if first % SIDE + N <= SIDE
             && first / SIDE + N <= SIDE
-            && let Some(page) = self.layout.find(&self.pages, min)
+            && let Some(page) = self.pages.find(min).map(|page| page.values())
         {
             return core::array::from_fn(|y| core::array::from_fn(|x| page[first + y * SIDE + x]));
         }
@@ -68,13 +62,13 @@ impl Plane {
     /// Writes to one cell on the map, and says whether it changed.
     #[inline]
     pub fn write(&mut self, cell: IVec2, overwrite: Overwrite) -> bool {
-        let (page, slot) = (&mut self.pages[self.layout.chunk(cell)], slot(cell));
-        let value = overwrite.of(page[slot]);
-        let changed = value != page[slot];
-        if changed {
-            Arc::make_mut(page)[slot] = value;
+        debug_assert!(self.layout.contains(cell));
+        let old = self.at(cell);
+        let new = overwrite.of(old);
+        if new != old {
+            Arc::make_mut(&mut self.pages[Chunk::of(cell)]).set(slot(cell), new);
         }
-        changed
+        new != old
     }
 
     /// Writes to a rectangle on the map, and says whether anything changed.
@@ -85,27 +79,27 @@ impl Plane {
         let (mut pool, mut changed) = (Pool::default(), false);
         // A run of chunks that share a page is worked out once.
         let mut last: Option<(Arc<Page>, [IVec2; 2], Arc<Page>)> = None;
-        for chunk in self.layout.chunks_in(min, max) {
-            let origin = self.layout.origin(chunk);
+        for chunk in Chunk::all_in(min, max) {
+            let origin = chunk.origin();
             let part = [
                 (min - origin).max(IVec2::ZERO),
                 (max - origin).min(IVec2::splat(SIDE as i32 - 1)),
             ];
-            let page = &mut self.pages[chunk];
+            let page = &self.pages[chunk];
             let reusable = last
                 .take()
                 .filter(|(old, old_part, _)| Arc::ptr_eq(old, page) && *old_part == part);
             let (old, _, new) = last.insert(reusable.unwrap_or_else(|| {
-                let values = filled(page, part, overwrite);
-                let new = if values == **page {
+                let values = filled(page.values(), part, overwrite);
+                let new = if values == *page.values() {
                     page.clone()
                 } else {
-                    pool.share(Arc::new(values))
+                    pool.share(Arc::new(Page::new(values)))
                 };
                 (page.clone(), part, new)
             }));
             if !Arc::ptr_eq(old, new) {
-                *page = new.clone();
+                self.pages[chunk] = new.clone();
                 changed = true;
             }
         }
@@ -115,33 +109,48 @@ impl Plane {
     /// Makes equal pages one, after many single writes.
     pub fn share_pages(&mut self) {
         let mut pool = Pool::default();
-        for page in &mut self.pages {
-            if Arc::strong_count(page) == 1 {
-                *page = pool.share(page.clone());
+        for chunk in self.layout.chunks() {
+            if Arc::strong_count(&self.pages[chunk]) == 1 {
+                self.pages[chunk] = pool.share(self.pages[chunk].clone());
             }
         }
     }
 
-    /// A hash of each page's contents.
-    pub fn page_hashes(&self) -> impl Iterator<Item = u64> {
-        self.pages
-            .chunk_by(Arc::ptr_eq)
-            .flat_map(|run| core::iter::repeat_n(hash(&run[0]), run.len()))
+    /// What `measure` makes of each page, which is asked once for a run of chunks that share one.
+    pub fn measure_pages<T: Copy>(&self, measure: impl Fn(&Page) -> T) -> impl Iterator<Item = T> {
+        let mut last: Option<(&Arc<Page>, T)> = None;
+        self.pages.iter().map(move |page| {
+            let known = last.filter(|(earlier, _)| Arc::ptr_eq(earlier, page));
+            last.insert(known.unwrap_or_else(|| (page, measure(page))))
+                .1
+        })
+    }
+
+    /// Panics unless each page has the hash of its values, and nothing beyond the edge of the map.
+    #[cfg(test)]
+    pub fn validate(&self) {
+        for chunk in self.layout.chunks() {
+            let page = &self.pages[chunk];
+            assert_eq!(page.hash(), Page::new(*page.values()).hash(), "{chunk:?}");
+            for (slot, &value) in page.values().iter().enumerate() {
+                assert!(value == 0 || self.layout.contains(chunk.cell(slot)));
+            }
+        }
     }
 }
 
 /// The distinct pages seen so far, by their hash.
 #[derive(Default)]
-struct Pool(BTreeMap<u64, Arc<Page>>);
+pub(crate) struct Pool(BTreeMap<u64, Arc<Page>>);
 
 impl Pool {
-    fn share(&mut self, page: Arc<Page>) -> Arc<Page> {
-        let known = self.0.entry(hash(&page)).or_insert_with(|| page.clone());
+    pub fn share(&mut self, page: Arc<Page>) -> Arc<Page> {
+        let known = self.0.entry(page.hash()).or_insert_with(|| page.clone());
         if *known == page { known.clone() } else { page }
     }
 }
 
-fn filled(page: &Page, [min, max]: [IVec2; 2], overwrite: Overwrite) -> Page {
+fn filled(page: &Values, [min, max]: [IVec2; 2], overwrite: Overwrite) -> Values {
     let mut values = *page;
     for row in &mut values.as_chunks_mut::<SIDE>().0[min.y as usize..=max.y as usize] {
         for value in &mut row[min.x as usize..=max.x as usize] {
@@ -149,8 +158,4 @@ fn filled(page: &Page, [min, max]: [IVec2; 2], overwrite: Overwrite) -> Page {
         }
     }
     values
-}
-
-fn hash(page: &Page) -> u64 {
-    xxh3_64(page.map(u16::to_le_bytes).as_flattened())
 }

@@ -4,7 +4,8 @@ use glam::IVec2;
 
 use super::filter::StepFilter;
 use super::mover::{LandRule, Mover, Swimming};
-use crate::cell::{LandCorners, LandFlags, Static, StaticFlags};
+use super::refusal::StepRefusal;
+use crate::cell::{LandCorners, LandFlags, Static, StaticFlags, TilePosition};
 use crate::map::TileMap;
 
 pub(super) struct Site<'a, F> {
@@ -120,10 +121,7 @@ impl<'a, F: StepFilter> Site<'a, F> {
     #[inline]
     pub fn is_clear(&self, feet: i32, head: i32) -> bool {
         !self.statics().any(|item| {
-            item.flags()
-                .intersects(StaticFlags::SURFACE | StaticFlags::IMPASSABLE)
-                && i32::from(item.top()) > feet
-                && i32::from(item.z()) < head
+            item.is_solid() && i32::from(item.top()) > feet && i32::from(item.z()) < head
         })
     }
 
@@ -168,6 +166,27 @@ impl<'a, F: StepFilter> Site<'a, F> {
                 .map(|land| land.z);
         }
         self.landing_among_statics(footing)
+    }
+
+    /// The [landing](Self::landing) as a position, or why there is none.
+    #[inline]
+    pub fn enter(&self, footing: Footing) -> Result<TilePosition, StepRefusal> {
+        let z = self.landing(footing).ok_or_else(|| self.refusal(footing))?;
+        Ok(TilePosition::new(self.cell, z as i16))
+    }
+
+    fn refusal(&self, footing: Footing) -> StepRefusal {
+        if self.floors().any(|floor| footing.reaches(floor)) {
+            return StepRefusal::NoRoom;
+        }
+        match self
+            .floors()
+            .min_by_key(|floor| (floor.z.abs_diff(footing.z), floor.z))
+        {
+            None => StepRefusal::NoFloor,
+            Some(floor) if floor.entry > footing.highest => StepRefusal::TooHigh,
+            Some(_) => StepRefusal::TooDeep,
+        }
     }
 
     /// Tries each distinct height once, so a cell heaped with statics takes linear time.

@@ -3,6 +3,7 @@
 use glam::IVec2;
 
 use super::filter::StepFilter;
+use super::footprint::large_body_fits;
 use super::mover::Mover;
 use super::site::Site;
 use crate::cell::TilePosition;
@@ -13,9 +14,10 @@ impl TileMap {
     /// Whether `mover` fits at `position`: its feet are exactly on a floor that carries it, nothing
     /// solid and no impassable land overlaps its body, and the place is not taken.
     ///
-    /// It is true wherever a [step](Self::step) ends.
+    /// It is true wherever a [step](Self::step) ends, except that a mover of several cells can be in
+    /// its own way here.
     pub fn can_stand<F: StepFilter>(&self, position: TilePosition, mover: &Mover<F>) -> bool {
-        fits(&Site::read(self, mover, position.cell()), mover, position)
+        self.fits(&Site::read(self, mover, position.cell()), mover, position)
     }
 
     /// The heights at which `mover` [can stand](Self::can_stand) in `cell`, lowest first, each once.
@@ -36,20 +38,30 @@ impl TileMap {
                     .map(|floor| floor.z)
                     .filter(|&z| z > last)
                     .min()?;
-                if fits(&site, mover, TilePosition::new(cell, last as i16)) {
+                if self.fits(&site, mover, TilePosition::new(cell, last as i16)) {
                     return Some(last as i16);
                 }
             }
         })
     }
-}
 
-fn fits<F: StepFilter>(site: &Site<'_, F>, mover: &Mover<F>, position: TilePosition) -> bool {
-    let feet = i32::from(position.z());
-    let head = feet + i32::from(mover.body_height());
-    let land_is_solid = site.land_floor().is_none();
-    site.floors()
-        .any(|floor| floor.z == feet && !(land_is_solid && site.buries(floor, head)))
-        && site.is_clear(feet, head)
-        && !mover.filter().is_taken(position)
+    #[inline]
+    fn fits<F: StepFilter>(
+        &self,
+        site: &Site<'_, F>,
+        mover: &Mover<F>,
+        position: TilePosition,
+    ) -> bool {
+        let feet = i32::from(position.z());
+        let head = feet + i32::from(mover.body_height());
+        let land_is_solid = site.land_floor().is_none();
+        site.floors()
+            .any(|floor| floor.z == feet && !(land_is_solid && site.buries(floor, head)))
+            && site.is_clear(feet, head)
+            && if mover.covers_one_cell() {
+                !mover.filter().is_taken(position)
+            } else {
+                large_body_fits(self, mover, position)
+            }
+    }
 }

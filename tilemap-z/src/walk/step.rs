@@ -3,38 +3,13 @@
 use glam::IVec2;
 
 use super::filter::StepFilter;
+use super::footprint::{Body, large_body_landings};
 use super::mover::{DiagonalRule, Mover};
-use super::site::{Footing, Site};
+use super::refusal::StepRefusal;
+use super::site::Site;
 use crate::cell::{LandCorners, LandShape, TileDirection, TilePosition};
 use crate::map::TileMap;
 use crate::store::Word;
-
-/// Why a step was refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
-#[non_exhaustive]
-pub enum StepRefusal {
-    /// The step starts or ends off the map.
-    #[error("the step is off the map")]
-    OffMap,
-    /// Nothing in the cell carries this mover.
-    #[error("there is nothing to stand on")]
-    NoFloor,
-    /// The cell's nearest floor is above the climb limit, and no other is within reach.
-    #[error("the step is too high")]
-    TooHigh,
-    /// The cell's nearest floor is below the drop limit, and no other is within reach.
-    #[error("the drop is too deep")]
-    TooDeep,
-    /// A floor is within reach, but a static or the land leaves no room for the body.
-    #[error("there is no room for the body")]
-    NoRoom,
-    /// The mover's [`StepFilter`] says that another body is there.
-    #[error("the place is taken")]
-    Taken,
-    /// The cell is open, but the mover's [`DiagonalRule`] forbids cutting the corner.
-    #[error("the corner cannot be cut")]
-    Corner,
-}
 
 /// A step that a mover can take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,26 +41,15 @@ impl TileMap {
         if !(self.contains(from.cell()) && self.contains(from.cell() + direction.offset())) {
             return Err(StepRefusal::OffMap);
         }
+        if !mover.covers_one_cell() {
+            let body = Body::at(self, mover, from)?;
+            return step_past_corners(mover, direction, |direction| body.enter(direction));
+        }
         let footing = Site::read(self, mover, from.cell()).footing(from.z().into());
-        let enter = |direction: TileDirection| {
-            let cell = from.cell() + direction.offset();
-            let site = Site::read(self, mover, cell);
-            let z = site
-                .landing(footing)
-                .ok_or_else(|| refusal(&site, footing))?;
-            free_place(mover, cell, z).ok_or(StepRefusal::Taken)
-        };
-        let to = enter(direction)?;
-        let mut open = 0;
-        for side in [direction.turned(-1), direction.turned(1)] {
-            if corners_passed(mover, open) & bit(direction) == 0 && enter(side).is_ok() {
-                open |= bit(side);
-            }
-        }
-        if corners_passed(mover, open) & bit(direction) == 0 {
-            return Err(StepRefusal::Corner);
-        }
-        Ok(to)
+        step_past_corners(mover, direction, |direction| {
+            let to = Site::read(self, mover, from.cell() + direction.offset()).enter(footing)?;
+            free_place(mover, to.cell(), to.z().into()).ok_or(StepRefusal::Taken)
+        })
     }
 
     /// Every step that [`Self::step`] allows from a position, in the order of [`TileDirection::ALL`].
@@ -100,6 +64,7 @@ impl TileMap {
         // A copy for each shape, so that flat tops pay nothing for corners.
         let (open, heights) = match mover.land_rule().shape() {
             _ if !self.contains(from.cell()) => (0, [0; 8]),
+            _ if !mover.covers_one_cell() => self.large_body_landings_around(from, mover),
             LandShape::FlatTopped => self.landings_around(from, mover, LandShape::FlatTopped),
             LandShape::Stretched => self.landings_around(from, mover, LandShape::Stretched),
         };
@@ -147,6 +112,22 @@ impl TileMap {
         (open, heights)
     }
 
+    #[inline(never)]
+    fn large_body_landings_around<F: StepFilter>(
+        &self,
+        from: TilePosition,
+        mover: &Mover<F>,
+    ) -> (u8, [i16; 8]) {
+        let landings = large_body_landings(self, mover, from);
+        let open = TileDirection::ALL
+            .into_iter()
+            .filter(|&direction| landings[direction as usize].is_some());
+        (
+            open.map(bit).sum(),
+            landings.map(|to| to.map_or(0, TilePosition::z)),
+        )
+    }
+
     #[inline(always)]
     fn site_in<'a, F: StepFilter>(
         &'a self,
@@ -170,6 +151,26 @@ impl TileMap {
     }
 }
 
+/// Takes a step with `enter`, and asks it about as many sides as the diagonal rule needs.
+#[inline]
+fn step_past_corners<F>(
+    mover: &Mover<F>,
+    direction: TileDirection,
+    enter: impl Fn(TileDirection) -> Result<TilePosition, StepRefusal>,
+) -> Result<TilePosition, StepRefusal> {
+    let to = enter(direction)?;
+    let mut open = 0;
+    for side in [direction.turned(-1), direction.turned(1)] {
+        if corners_passed(mover, open) & bit(direction) == 0 && enter(side).is_ok() {
+            open |= bit(side);
+        }
+    }
+    if corners_passed(mover, open) & bit(direction) == 0 {
+        return Err(StepRefusal::Corner);
+    }
+    Ok(to)
+}
+
 #[inline]
 fn free_place<F: StepFilter>(mover: &Mover<F>, cell: IVec2, z: i32) -> Option<TilePosition> {
     Some(TilePosition::new(cell, z as i16)).filter(|&place| !mover.filter().is_taken(place))
@@ -189,20 +190,5 @@ fn corners_passed<F>(mover: &Mover<F>, open: u8) -> u8 {
         DiagonalRule::BothSides => STRAIGHT | left & right,
         DiagonalRule::OneSide => STRAIGHT | left | right,
         DiagonalRule::Free => u8::MAX,
-    }
-}
-
-/// Why there is no landing in `site`.
-fn refusal<F: StepFilter>(site: &Site<'_, F>, footing: Footing) -> StepRefusal {
-    if site.floors().any(|floor| footing.reaches(floor)) {
-        return StepRefusal::NoRoom;
-    }
-    match site
-        .floors()
-        .min_by_key(|floor| (floor.z.abs_diff(footing.z), floor.z))
-    {
-        None => StepRefusal::NoFloor,
-        Some(floor) if floor.entry > footing.highest => StepRefusal::TooHigh,
-        Some(_) => StepRefusal::TooDeep,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::hint::black_box;
 
-use underfoot_fixtures::tilemap::{KEEP_UPSTAIRS, cells, keep};
+use underfoot_fixtures::tilemap::{KEEP_UPSTAIRS, cells, house, keep};
 use underfoot_tilemap_z::{
     DepthKey, IgnoreDoors, IsoProjection, LandShape, Mover, TileDirection, TilePosition,
 };
@@ -10,6 +10,7 @@ use underfoot_tilemap_z::{
 #[test]
 fn queries_allocate_nothing() {
     let (map, mover) = (keep(), Mover::UO.with_filter(IgnoreDoors));
+    let (large, hut) = (mover.with_footprint([2, 3]).unwrap(), house(8));
     let counted = allocation_counter::measure(|| {
         for (cell, shape) in cells(&map).zip(
             [LandShape::FlatTopped, LandShape::Stretched]
@@ -26,6 +27,8 @@ fn queries_allocate_nothing() {
                     map.step(place, TileDirection::NorthEast, &mover).ok(),
                 ));
                 black_box((
+                    map.steps(place, &large).count(),
+                    map.check_move(&hut, KEEP_UPSTAIRS, place).is_ok(),
                     map.can_stand(place, &mover),
                     map.line_of_sight_over(shape, place, KEEP_UPSTAIRS),
                 ));
@@ -33,6 +36,7 @@ fn queries_allocate_nothing() {
             let pixel = iso.corners(&map, cell)[2];
             black_box((
                 iso.pick(&map, pixel),
+                iso.pick_below(&map, pixel, 60),
                 iso.visible_cells(&map, pixel, pixel + 9.0).count(),
             ));
             black_box((
@@ -42,6 +46,7 @@ fn queries_allocate_nothing() {
         }
         black_box((
             map.fingerprint(),
+            map.content_hash([0, 0], [9, 9]),
             map.statics().count(),
             map.changes_since(map.revision()).count(),
         ));

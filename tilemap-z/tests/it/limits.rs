@@ -131,3 +131,121 @@ fn a_tiled_map_past_the_limits_is_refused() {
         underfoot_tilemap_z::TiledFormat::new().read(&huge_gid)
     });
 }
+
+#[test]
+fn footprints_and_prefabs_past_their_limits_are_refused() {
+    use underfoot_tilemap_z::Prefab;
+    refused(
+        "footprint width is 33, outside the valid range 1 to 32",
+        || Mover::UO.with_footprint([33, 1]),
+    );
+    refused("footprint length is 0", || {
+        Mover::UO.with_footprint([32, 0])
+    });
+    refused("offset is -32768", || {
+        Prefab::new([([0, -32_768], piece((0, 1, S)))])
+    });
+    refused("at least one piece", || {
+        Prefab::new(Vec::<([i32; 2], _)>::new())
+    });
+}
+
+#[cfg(feature = "import")]
+#[test]
+fn a_bad_ultima_online_file_is_named_with_its_fault() {
+    use crate::uo::{SMALL, edited, packed, read, sized, small_files};
+    use underfoot_tilemap_z::UoFormat;
+    const UOP: &str = "map0LegacyMUL.uop";
+
+    let (mul, uop) = (small_files(), packed(small_files(), 0));
+    let cut = |files, name, bytes| edited(files, name, |it| it.truncate(it.len() - bytes));
+    let set = |files, name, at: usize, value: i32| {
+        edited(files, name, |it| {
+            it[at..at + 4].copy_from_slice(&value.to_le_bytes())
+        })
+    };
+    let mut without_table = mul.clone();
+    without_table.remove("tiledata.mul");
+    for (files, message) in [
+        (cut(&mul, "map0.mul", 1), "map0.mul: it is truncated"),
+        (
+            cut(&mul, "map0.mul", 196),
+            "map0.mul: its 14 blocks do not fit the size given",
+        ),
+        (cut(&mul, "staidx0.mul", 5), "staidx0.mul: it is truncated"),
+        (
+            cut(&mul, "staidx0.mul", 12),
+            "staidx0.mul: it is truncated, or for another map",
+        ),
+        (cut(&mul, "statics0.mul", 3), "points outside statics0.mul"),
+        (
+            cut(&mul, "tiledata.mul", 9),
+            "tiledata.mul: it is truncated",
+        ),
+        (
+            cut(&mul, "tiledata.mul", 1188 * 256),
+            "tiledata.mul: it is truncated: it ends after 8192 items",
+        ),
+        (without_table, "tiledata.mul: it is missing"),
+        (
+            set(&mul, "staidx0.mul", 0, -2),
+            "staidx0.mul: block 0 points outside statics0.mul",
+        ),
+        (
+            set(&mul, "staidx0.mul", 4, i32::MAX),
+            "staidx0.mul: block 0 points outside statics0.mul",
+        ),
+        (
+            cut(&uop, UOP, 1),
+            "map0LegacyMUL.uop: entry 0 lies outside the file",
+        ),
+        (set(&uop, UOP, 0, 0), "not a UOP archive"),
+        (
+            set(&uop, UOP, 12, 1 << 30),
+            "map0LegacyMUL.uop: it is truncated",
+        ),
+        (set(&uop, UOP, 28, -1), "more than 65536 slots"),
+        (set(&uop, UOP, 32, 28), "its tables loop"),
+        (
+            set(&uop, UOP, 94, 0),
+            "no entry build/map0legacymul/00000000.dat",
+        ),
+        (
+            set(&packed(small_files(), 1), UOP, 90, 196 * 16),
+            "entry 0 is not zlib data for 3136 bytes",
+        ),
+        (packed(small_files(), 3), "entry 0 has compression 3"),
+    ] {
+        refused(message, || read(sized(SMALL), &files));
+    }
+    refused(
+        "map0.mul: its 15 blocks fit no size of map 0, which is 7168 x 4096",
+        || read(UoFormat::new(0), &mul),
+    );
+    refused("do not fit the size given", || {
+        read(sized([32_768; 2]), &mul)
+    });
+    refused("multiple of 8", || UoFormat::new(0).with_size([12, 8]));
+    refused("width is 32776", || UoFormat::new(0).with_size([32_776, 8]));
+
+    // Every block lists the same 300,000 statics.
+    let heaped = edited(&mul, "statics0.mul", |it| it.resize(2_100_000, 0));
+    let record = [0, 2_100_000, 0].map(i32::to_le_bytes).concat();
+    let heaped = edited(&heaped, "staidx0.mul", |it| *it = record.repeat(15));
+    refused("staidx0.mul: it lists more than the limit", || {
+        read(sized(SMALL), &heaped)
+    });
+}
+
+#[cfg(feature = "import")]
+#[test]
+fn an_object_over_a_huge_map_takes_little_memory() {
+    let file = r#"<map orientation="orthogonal" width="8192" height="8192" tilewidth="1" tileheight="1">
+        <objectgroup name="Sea"><object x="-1e9" y="-1e9" width="3e9" height="3e9"/></objectgroup></map>"#;
+    let format = underfoot_tilemap_z::TiledFormat::new()
+        .with_walkable_empty_cells()
+        .with_blocking_layer("Sea");
+    let (map, peak) = with_peak(|| format.read(&open_tiled(file).unwrap()).unwrap());
+    assert!(!map.is_walkable([0, 0]) && !map.is_walkable([8191, 8191]));
+    assert!(peak < 16_000_000, "{peak}");
+}

@@ -6,17 +6,9 @@ use proptest::prelude::*;
 use underfoot_fixtures::Rng;
 use underfoot_fixtures::tilemap::{WORLD, cells, pinned_hash, random_static, varied_world};
 use underfoot_tilemap_z::glam::IVec2;
-use underfoot_tilemap_z::{
-    Land, LandFlags, MapFormat, Revision, Static, TerrainZ, TextFormat, TileMap,
-};
+use underfoot_tilemap_z::{Land, LandFlags, MapFormat, Static, TerrainZ, TextFormat, TileMap};
 
 use crate::support::*;
-
-fn changes(map: &TileMap, since: Revision) -> Vec<[[i32; 2]; 2]> {
-    map.changes_since(since)
-        .map(|change| [change.min.into(), change.max.into()])
-        .collect()
-}
 
 #[test]
 fn heights_have_one_valid_range() {

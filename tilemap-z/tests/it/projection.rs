@@ -205,3 +205,72 @@ proptest! {
         prop_assert!(iso.pick(&map, a).is_none_or(|cell| expected.contains(&cell)));
     }
 }
+
+#[test]
+fn picking_among_statics_finds_what_a_ray_marched_down_the_view_meets_first() {
+    let mut kinds = [0; 2];
+    for seed in 0..40 {
+        let (mut rng, map) = (Rng::new(seed), jumble(seed, [10, 7], 4));
+        let iso = any_projection(&mut rng)
+            .with_land_shape(LandShape::FlatTopped)
+            .with_z_scale(rng.pick(&[0.5, 4.0]))
+            .unwrap();
+        for _ in 0..40 {
+            let (pixel, cut_off) = (any_pixel(&mut rng, &map, &iso), rng.pick(&[16, i16::MAX]));
+            let holds = |cell: IVec2, z: f32| {
+                let is_land = map.land_at(cell).is_some_and(|land| {
+                    !land.flags().contains(underfoot_tilemap_z::LandFlags::VOID)
+                });
+                let mut shown = map
+                    .statics_at(cell)
+                    .iter()
+                    .filter(|item| item.z().get() < cut_off);
+                // Land is a solid here, so a ray that comes in under it, through a hole or the map's edge, is not compared.
+                let is_under = is_land && z < map.ground_z_at(cell).into();
+                (is_under
+                    || is_land && z == f32::from(map.ground_z_at(cell))
+                    || shown.any(|item| {
+                        (item.z().into()..=f32::from(item.z()) + f32::from(item.height()))
+                            .contains(&z)
+                    }))
+                .then_some((cell, is_under))
+            };
+            let mut samples = (-30 * 256..50 * 256).rev().map(|step| step as f32 / 256.0);
+            let met = samples.find_map(|z| holds(iso.to_cell(pixel, z)?, z));
+            let picked = iso.pick_below(&map, pixel, cut_off);
+            if met.is_none_or(|(_, is_under)| !is_under) {
+                assert_eq!(
+                    picked.map(|it| it.position.cell()),
+                    met.map(|it| it.0),
+                    "{seed} {pixel}"
+                );
+                picked.inspect(|it| kinds[usize::from(it.item.is_some())] += 1);
+            }
+        }
+    }
+    assert!(kinds.iter().all(|&count| count > 100), "{kinds:?}");
+}
+
+#[test]
+fn a_cut_off_takes_a_house_apart_from_the_roof_down() {
+    let mut map = TileMap::new([40, 40]).unwrap();
+    map.place_prefab(&underfoot_fixtures::tilemap::house(16), at(4, 4, 0))
+        .unwrap();
+    for shape in [LandShape::FlatTopped, LandShape::Stretched] {
+        let iso = UO.with_land_shape(shape);
+        for (cut_off, z) in [(i16::MAX, 43), (36, 20), (16, 0)] {
+            let picked = iso
+                .pick_below(&map, iso.to_screen([10.0, 10.0], z.into()), cut_off)
+                .unwrap();
+            assert_eq!(
+                (picked.position, picked.item.map(|item| item.top())),
+                (at(10, 10, z), Some(z))
+            );
+        }
+        let street = iso
+            .pick_below(&map, iso.to_screen_flat([30.0, 30.0]), 16)
+            .unwrap();
+        assert_eq!((street.position, street.item), (at(30, 30, 0), None));
+        assert_eq!(iso.pick_below(&map, [f32::NAN, 0.0], 16), None);
+    }
+}

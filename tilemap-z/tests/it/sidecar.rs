@@ -108,7 +108,7 @@ fn words_that_could_be_a_mistyped_row_are_no_title() {
         "hills",
         ",2,5\nx,y,z\n",
         "x y y\n1 2 5",
-        "x y z w\n1 2 5",
+        "x y z z\n1 2 5 5",
     ] {
         let error = TileMap::new([9, 9])
             .unwrap()
@@ -203,4 +203,53 @@ fn nothing_wraps() {
         assert!(refusal(line).contains("x is outside the valid range 0 to 15"));
     }
     assert!(refusal("1 8 3").contains("y is outside the valid range 0 to 7"));
+}
+
+#[test]
+fn further_columns_that_the_header_names_are_passed_over() {
+    for text in [
+        "x,y,z,note\n1,2,5,step\n3,4,-7,\"pit, deep\"",
+        "note,z,y,x\nstep; low,5,2,1\n,-7,4,3\n# done",
+        "x;note;y;z\n1;room #3;2;5,0\n3;http://a;4;-7",
+        "x,y,z,note,by\n1,2,5\n3,4,-7,pit # deep",
+        "x,y,z,note\n1,2,5,\"two\n9,9,9,lines\"\n3,4,-7,5\" pipe",
+        "x y id z\n1 2 88 5\n3 4 99 -7",
+        "note\tx\ty\tz\nold tower\t1\t2\t5\n\t3\t4\t-7",
+        ",x,y,z,height\n0,1,2,5,20\n1,3,4,-7,20",
+        "x,y,z,\n1,2,5,\n3,4,-7,",
+    ] {
+        reads_as(text, CLEAN);
+    }
+    for (text, reason) in [
+        ("x y z w\n1 2 5", "expected 4 fields"),
+        ("x,y,z,note\n1,2,5,5,step", "but found 5"),
+        ("x,y,z,note\n1,2,5,\"open\n3,4,-7,pit", "never closed"),
+        ("x,y,note,z\n1,2,5", "but found 3"),
+        ("colour,x,y,z\n#f00,1,2,5", "could be a comment or a row"),
+    ] {
+        let message = TileMap::new([9, 9])
+            .unwrap()
+            .read_elevation(text)
+            .unwrap_err()
+            .to_string();
+        assert!(
+            message.starts_with("elevation line 2") && message.contains(reason),
+            "{message}"
+        );
+    }
+}
+
+#[test]
+fn a_byte_that_is_not_utf_8_never_changes_a_number() {
+    for line in [
+        b"1 2 \x965".as_slice(),
+        b"1 2 5\xBD",
+        b"1 2\xBD 5",
+        b"1,2,1\xA0000",
+    ] {
+        assert!(
+            TileMap::new([9, 9]).unwrap().read_elevation(line).is_err(),
+            "{line:?}"
+        );
+    }
 }

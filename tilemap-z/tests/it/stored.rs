@@ -103,3 +103,78 @@ fn a_tiled_map_loads_alike_from_xml_and_json() {
         assert_eq!(Ok(map), expected);
     }
 }
+
+/// The quay after an edit of each kind.
+#[cfg(feature = "serde")]
+fn rebuilt(mut map: TileMap) -> TileMap {
+    map.fill_ground_z([30, 0], [40, 1], z(-9)).unwrap();
+    map.fill_land([1, 1], [2, 2], land(70_001, LandFlags::WET))
+        .unwrap();
+    map.set_walkable([65, 0], true).unwrap();
+    map.remove_static([2, 1], piece((20, 0, S)));
+    put(&mut map, [64, 2], &[(3, 20, I)]);
+    map
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn delta_version_1_applies() {
+    for name in ["quay-v1.delta", "quay-whole-v1.delta"] {
+        let mut map = quay();
+        map.apply_delta(&sample(name)).unwrap();
+        assert_eq!(map, rebuilt(quay()));
+    }
+}
+
+#[cfg(feature = "serde")]
+type Commands = (
+    underfoot_tilemap_z::Mover,
+    underfoot_tilemap_z::Prefab,
+    underfoot_tilemap_z::PrefabPlacement,
+);
+
+#[cfg(feature = "serde")]
+fn commands() -> Commands {
+    use underfoot_tilemap_z::{
+        DiagonalRule, Mover, Prefab, PrefabGround, PrefabPlacement, Swimming,
+    };
+    let mover = Mover::UO
+        .with_body_height(9)
+        .with_max_drop(7)
+        .with_climb_cost(40)
+        .with_diagonal_rule(DiagonalRule::OneSide)
+        .with_swimming(Swimming::Also);
+    let raft = Prefab::new([([0, -1], piece((0, 3, S))), ([2, 0], piece((3, 9, I)))]).unwrap();
+    (
+        mover.with_footprint([2, 3]).unwrap(),
+        raft.with_ground(PrefabGround::Water).with_max_gap(5),
+        PrefabPlacement::new(at(4, 5, -5)).turned(3),
+    )
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn movers_and_prefabs_load_and_are_checked() {
+    let text = String::from_utf8(sample("commands-v1.json")).unwrap();
+    assert_eq!(serde_json::from_str::<Commands>(&text).unwrap(), commands());
+    assert_eq!(serde_json::to_string(&commands()).unwrap(), text.trim());
+    for (good, bad, reason) in [
+        (
+            r#""body_height":9"#,
+            r#""body_height":0"#,
+            "body height is 0",
+        ),
+        ("[2,3]", "[2,33]", "footprint length is 33"),
+        ("[2,0]", "[40000,0]", "offset is 40000"),
+        (
+            r#""quarter_turns":3"#,
+            r#""quarter_turns":4"#,
+            "quarter turns is 4",
+        ),
+    ] {
+        let message = serde_json::from_str::<Commands>(&text.replace(good, bad))
+            .unwrap_err()
+            .to_string();
+        assert!(message.contains(reason), "{message}");
+    }
+}

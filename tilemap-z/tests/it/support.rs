@@ -1,7 +1,9 @@
 //! Short ways to build scenes.
 
 use proptest::test_runner::{Config, RngSeed};
-use underfoot_tilemap_z::{Land, LandFlags, Static, StaticFlags, TerrainZ, TileMap, TilePosition};
+use underfoot_tilemap_z::{
+    Land, LandFlags, Revision, Static, StaticFlags, TerrainZ, TileMap, TilePosition,
+};
 
 pub const S: StaticFlags = StaticFlags::SURFACE;
 pub const I: StaticFlags = StaticFlags::IMPASSABLE;
@@ -46,6 +48,13 @@ pub fn raised(size: [u32; 2], sidecar: &str) -> TileMap {
     let mut map = TileMap::new(size).unwrap();
     map.read_elevation(sidecar).unwrap();
     map
+}
+
+/// The rectangles that changed, each as its two corners.
+pub fn changes(map: &TileMap, since: Revision) -> Vec<[[i32; 2]; 2]> {
+    map.changes_since(since)
+        .map(|change| [change.min.into(), change.max.into()])
+        .collect()
 }
 
 /// Runs `work`, and gives its result and the most bytes that it held at once.

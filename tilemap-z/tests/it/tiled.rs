@@ -206,7 +206,7 @@ fn the_caller_says_what_blocks() {
         .to_string();
     assert_eq!(
         message,
-        "no tile layer is named `Wals`; the map has: Ground, Walls, Roofs"
+        "no layer is named `Wals`; the map has: Ground, Walls, Roofs, Things"
     );
 }
 
@@ -299,4 +299,43 @@ fn a_class_property_reads_alike_from_xml_and_json() {
             Some(r#"{"a":"b","c":{}}"#)
         );
     }
+}
+
+#[test]
+fn an_xml_file_is_read_in_the_encoding_that_it_declares() {
+    let file = |label: &str, name: &[u8]| {
+        let text = format!(
+            r#"<?xml version='1.0' encoding='{label}'?>{}"#,
+            tmx([1, 1], r#"<data encoding="csv">1</data>"#)
+        );
+        let (head, tail) = text.split_once(r#""L""#).unwrap();
+        [head.as_bytes(), b"'", name, b"'", tail.as_bytes()].concat()
+    };
+    let name = |bytes: Vec<u8>| open_tiled(bytes).map(|tiled| tiled.layers()[0].name().to_owned());
+    let wide = format!(
+        "\u{FEFF}{}",
+        String::from_utf8(file("UTF-16", "壁".as_bytes())).unwrap()
+    );
+    for (bytes, expected) in [
+        (
+            file("windows-1252", b"C\x9Cur \x96 entr\xE9e"),
+            "Cœur – entrée",
+        ),
+        (file("ISO-8859-1", b"H\xF6he"), "Höhe"),
+        (file("Shift_JIS", b"\x95\xC7"), "壁"),
+        (
+            wide.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            "壁",
+        ),
+        // Saved again as UTF-8 by an editor that left the declaration alone.
+        (wide.into_bytes(), "壁"),
+        (file("utf-16", "壁".as_bytes()), "壁"),
+        (file("cp437", b"Walls"), "Walls"),
+    ] {
+        assert_eq!(name(bytes).as_deref(), Ok(expected));
+    }
+    assert_eq!(
+        name(file("cp437", b"\x82")).unwrap_err().to_string(),
+        "unknown text encoding `cp437`"
+    );
 }

@@ -3,12 +3,12 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use encoding_rs::UTF_8;
 use glam::IVec2;
 
 use super::lines::lines;
 use super::table::{Columns, read_rows, write_line};
 use crate::cell::TerrainZ;
-use crate::format::decode::decode;
 use crate::format::error::{MapFileError, TextPart, excerpt};
 use crate::map::TileMap;
 use crate::store::{Cells, Patch};
@@ -25,7 +25,8 @@ impl TileMap {
     /// name go to 0. The map may have come from any format.
     ///
     /// Each line is `x y z`. Any line ending, UTF-8 or UTF-16, commas, semicolons, quotes, comments,
-    /// a header in any column order and any exact spelling of a whole number are read.
+    /// a header in any column order, further columns that it names, and any exact spelling of a
+    /// whole number are read.
     ///
     /// # Errors
     /// With the line's number and text, if a number is not whole or is out of range, a line has the
@@ -59,7 +60,7 @@ struct Entry {
 }
 
 pub(super) fn read_into(sidecar: &[u8], cells: &mut Cells) -> Result<(), MapFileError> {
-    let (text, layout) = (decode(sidecar), cells.layout());
+    let (text, layout) = (UTF_8.decode(sidecar).0, cells.layout());
     let mut entries = Vec::new();
     read_rows(TextPart::Elevation, &text, &COLUMNS, |row| {
         let (cell, z) = row.place(layout)?;

@@ -5,6 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use encoding_rs::UTF_8;
 use glam::{IVec2, UVec2};
 use hashbrown::HashTable;
 use xxhash_rust::xxh3::xxh3_64;
@@ -13,7 +14,6 @@ use super::lines::{Line, is_space, lines, trim};
 use super::number::{DecimalMark, whole_number};
 use super::table::write_line;
 use crate::cell::{Land, LandFlags};
-use crate::format::decode::decode;
 use crate::format::error::{MapFileError, TextPart, excerpt};
 use crate::store::{Cells, Layout, Patch};
 
@@ -38,7 +38,7 @@ struct Header<'a> {
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<Cells, MapFileError> {
-    let text = decode(bytes);
+    let text = UTF_8.decode(bytes).0;
     let mut lines = lines(TextPart::Ground, &text).filter(|line| !trim(line.text).is_empty());
     let mut header = Header::default();
     let mut last = Line {
@@ -132,6 +132,9 @@ impl<'a> Header<'a> {
         }
         self.symbol_width = width;
         match self.tile(symbol) {
+            Some(earlier) if earlier != land && symbol.contains(char::REPLACEMENT_CHARACTER) => {
+                return Err("symbols beyond ASCII need the file to be saved as UTF-8".into());
+            }
             Some(earlier) if earlier != land => {
                 return Err("the symbol already stands for another tile".into());
             }

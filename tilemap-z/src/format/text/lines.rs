@@ -22,13 +22,26 @@ impl<'a> Line<'a> {
         }
     }
 
+    /// This line of `text` and all up to the end of `last`, as one.
+    pub fn through(self, last: Self, text: &'a str) -> Self {
+        let start = |line: Self| line.text.as_ptr().addr() - text.as_ptr().addr();
+        Self {
+            text: &text[start(self)..start(last) + last.text.len()],
+            ..self
+        }
+    }
+
     /// The text before any `#` or `//`, without the space round it.
     pub fn uncommented(self) -> &'a str {
+        trim(self.before_comment())
+    }
+
+    pub fn before_comment(self) -> &'a str {
         let bytes = self.text.as_bytes();
         let starts_comment = |&at: &usize| {
             bytes[at] == b'#' || bytes[at] == b'/' && bytes.get(at + 1) == Some(&b'/')
         };
-        trim(&self.text[..(0..bytes.len()).find(starts_comment).unwrap_or(bytes.len())])
+        &self.text[..(0..bytes.len()).find(starts_comment).unwrap_or(bytes.len())]
     }
 }
 

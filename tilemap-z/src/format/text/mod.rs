@@ -1,6 +1,7 @@
 //! The text format, in three parts, read as people really save them.
 
 mod elevation;
+mod fields;
 mod ground;
 mod lines;
 mod number;

@@ -3,11 +3,11 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use encoding_rs::UTF_8;
 use glam::IVec2;
 
 use super::table::{Columns, read_rows, write_line};
 use crate::cell::{Static, StaticFlags};
-use crate::format::decode::decode;
 use crate::format::error::{MapFileError, TextPart};
 use crate::map::TileMap;
 use crate::store::Layout;
@@ -24,7 +24,7 @@ const COLUMNS: Columns<7> = [
 
 pub(super) fn read(bytes: &[u8], layout: Layout) -> Result<Vec<(IVec2, Static)>, MapFileError> {
     let mut statics = Vec::new();
-    read_rows(TextPart::Statics, &decode(bytes), &COLUMNS, |row| {
+    read_rows(TextPart::Statics, &UTF_8.decode(bytes).0, &COLUMNS, |row| {
         let (cell, z) = row.place(layout)?;
         let id = row.number(3, 0..=u32::MAX.into())? as u32;
         let height = row.number(4, 0..=u8::MAX.into())? as u8;

@@ -6,6 +6,7 @@ use core::ops::RangeInclusive;
 
 use glam::IVec2;
 
+use super::fields::Separator;
 use super::lines::{Line, is_space, lines, trim};
 use super::number::{DecimalMark, starts_like_number, whole_number};
 use crate::cell::TerrainZ;
@@ -53,19 +54,31 @@ pub(super) fn read_rows<const N: usize>(
     columns: &Columns<N>,
     mut take: impl FnMut(Row<'_, N>) -> Result<(), MapFileError>,
 ) -> Result<(), MapFileError> {
-    let names = || columns.map(|names| names[0]).join(" ");
     let stray = |title: Line<'_>| {
         title.error(format!(
-            "expected numbers, or a header with just the columns `{}` here or below",
-            names()
+            "expected numbers, or a header with the columns `{}` here or below",
+            names(columns)
         ))
     };
-    // Which field holds each column.
-    let mut order: [usize; N] = core::array::from_fn(|column| column);
+    let mut header = Header::plain();
     // Words at the top are a title only if a header follows. Otherwise they may be a mistyped row.
     let (mut at_top, mut title) = (true, None);
-    for line in lines(part, text) {
-        let content = line.uncommented();
+    let mut lines = lines(part, text);
+    while let Some(mut line) = lines.next() {
+        // A spreadsheet quotes a further column's text, and keeps its line breaks.
+        if header
+            .separator
+            .is_some_and(|it| it.leaves_field_open(line.before_comment()))
+            && has_odd_quotes(line.text)
+        {
+            let last = lines.find(|next| has_odd_quotes(next.text));
+            line = line.through(
+                last.ok_or_else(|| line.error("a quote is never closed"))?,
+                text,
+            );
+        }
+        let untrimmed = line.before_comment();
+        let content = trim(untrimmed);
         if content
             .chars()
             .all(|letter| is_space(letter) || matches!(letter, ',' | ';' | '"'))
@@ -73,15 +86,22 @@ pub(super) fn read_rows<const N: usize>(
             if is_spreadsheet_error(line.text) {
                 return Err(line.error("a spreadsheet's error stands in place of a number"));
             }
+            if header.order.iter().all(|&field| field > 0) && header.is_row(line.text) {
+                return Err(line
+                    .error("this could be a comment or a row; put `x` first, or remove the mark"));
+            }
             continue;
         }
-        let split = Split::<N>::new(content);
-        if !starts_like_number(split.fields[0]) {
-            if let Some(named) = split.as_header(columns) {
-                (order, at_top, title) = (named, false, None);
+        // Not trimmed, since a tab at the start may end an empty field.
+        let mut split = header.split(untrimmed);
+        if !starts_like_number(split.first) {
+            if let Some(named) = Header::read(untrimmed, columns) {
+                (header, at_top, title) = (named, false, None);
                 continue;
             }
-            if at_top && !(split.fields[0].is_empty() && split.has_number()) {
+            if at_top
+                && !(split.first.is_empty() && split.fields.into_iter().any(starts_like_number))
+            {
                 if !is_separator_hint(content) {
                     title.get_or_insert(line);
                 }
@@ -91,22 +111,40 @@ pub(super) fn read_rows<const N: usize>(
         if let Some(title) = title {
             return Err(stray(title));
         }
-        if split.count != N {
+        // A further column's text may hold what looks like the start of a comment.
+        if !header.fits(&split) && header.count > N {
+            split = header.split(line.text);
+        }
+        if !header.fits(&split) {
+            let more = if header.count > N {
+                " and the header's others"
+            } else {
+                ""
+            };
             return Err(line.error(format!(
-                "expected {N} fields ({}) but found {}",
-                names(),
+                "expected {} fields ({}{more}) but found {}",
+                header.count,
+                names(columns),
                 split.count
             )));
         }
         at_top = false;
         take(Row {
             line,
-            fields: order.map(|field| split.fields[field]),
+            fields: split.fields,
             columns,
-            mark: split.mark,
+            mark: split.separator.decimal_mark(),
         })?;
     }
     title.map_or(Ok(()), |title| Err(stray(title)))
+}
+
+fn has_odd_quotes(text: &str) -> bool {
+    text.matches('"').count() % 2 == 1
+}
+
+fn names<const N: usize>(columns: &Columns<N>) -> String {
+    columns.map(|names| names[0]).join(" ")
 }
 
 /// A row whose first formula failed, which would otherwise pass for a comment.
@@ -126,74 +164,100 @@ fn is_separator_hint(content: &str) -> bool {
         .is_some_and(|rest| rest.len() <= 1)
 }
 
-/// The first `N` fields of a line, and how many there are in all.
-struct Split<'a, const N: usize> {
-    fields: [&'a str; N],
+/// Where the columns are among the fields of a row.
+struct Header<const N: usize> {
+    /// Which field holds each column.
+    order: [usize; N],
+    /// How many fields there are, with those of further columns, which are passed over.
     count: usize,
-    mark: DecimalMark,
+    /// Further columns hold any text, so the separator is then the header's and not each row's own.
+    separator: Option<Separator>,
 }
 
-impl<'a, const N: usize> Split<'a, N> {
-    /// Splits at semicolons if there are any outside quotes, else at commas, else at spaces.
-    #[inline]
-    fn new(content: &'a str) -> Self {
-        let (mut quoted, mut separator) = (false, None);
-        for byte in content.bytes() {
-            match byte {
-                b'"' => quoted = !quoted,
-                b';' if !quoted => separator = Some(';'),
-                b',' if !quoted => separator = separator.or(Some(',')),
-                _ => {}
-            }
+/// A line cut into fields.
+struct Split<'a, const N: usize> {
+    first: &'a str,
+    /// In the order of the columns.
+    fields: [&'a str; N],
+    count: usize,
+    separator: Separator,
+}
+
+impl<const N: usize> Header<N> {
+    fn plain() -> Self {
+        Self {
+            order: core::array::from_fn(|column| column),
+            count: N,
+            separator: None,
         }
-        let mark = if separator == Some(';') {
-            DecimalMark::CommaOrPoint
-        } else {
-            DecimalMark::Point
-        };
-        let mut split = Self {
+    }
+
+    /// The header, if the fields name each column once. A column's proper name beats its others.
+    fn read(content: &str, columns: &Columns<N>) -> Option<Self> {
+        let header = Self::read_with(Separator::of(content), content, columns)?;
+        let tabbed = (header.separator == Some(Separator::Space) && !content.contains("\t\t"))
+            .then(|| Self::read_with(Separator::Tab, content, columns));
+        tabbed.flatten().or(Some(header))
+    }
+
+    fn read_with(separator: Separator, content: &str, columns: &Columns<N>) -> Option<Self> {
+        let mut order = [0; N];
+        for (field, names) in order.iter_mut().zip(columns) {
+            let places = |names: &'static [&str]| {
+                let is_name =
+                    move |field: &str| names.iter().any(|name| name.eq_ignore_ascii_case(field));
+                (0..)
+                    .zip(separator.fields(content))
+                    .filter(move |(_, field)| is_name(field))
+            };
+            let has_proper_name = places(&names[..1]).next().is_some();
+            let mut named = places(if has_proper_name { &names[..1] } else { names });
+            *field = named.next().filter(|_| named.next().is_none())?.0;
+        }
+        let count = separator.fields(content).count();
+        Some(Self {
+            order,
+            count,
+            separator: (count > N).then_some(separator),
+        })
+    }
+
+    #[inline]
+    fn split<'a>(&self, content: &'a str) -> Split<'a, N> {
+        let separator = self.separator.unwrap_or_else(|| Separator::of(content));
+        let mut split = Split {
+            first: "",
             fields: [""; N],
             count: 0,
-            mark,
+            separator,
         };
-        let mut quoted = false;
-        let ends_field = |letter: char| {
-            quoted ^= letter == '"';
-            !quoted && separator.map_or_else(|| is_space(letter), |separator| letter == separator)
-        };
-        for field in content
-            .split(ends_field)
-            .filter(|field| separator.is_some() || !field.is_empty())
-        {
-            if let Some(slot) = split.fields.get_mut(split.count) {
-                *slot = unquoted(field);
+        for field in separator.fields(content) {
+            if split.count == 0 {
+                split.first = field;
+            }
+            if let Some(column) = self.order.iter().position(|&at| at == split.count) {
+                split.fields[column] = field;
             }
             split.count += 1;
         }
         split
     }
 
-    fn has_number(&self) -> bool {
-        self.fields.into_iter().any(starts_like_number)
+    /// Further columns at the end may be left off, but not between spaces, where a missing field
+    /// cannot be told from a missing number.
+    fn fits(&self, split: &Split<'_, N>) -> bool {
+        split.count == self.count
+            || split.count < self.count
+                && split.separator != Separator::Space
+                && self.order.iter().all(|&field| field < split.count)
     }
 
-    /// Which field holds each column, if the fields are the columns' names.
-    fn as_header(&self, columns: &Columns<N>) -> Option<[usize; N]> {
-        let mut order = [0; N];
-        for (field, names) in order.iter_mut().zip(columns) {
-            let is_name = |field: &&str| names.iter().any(|name| name.eq_ignore_ascii_case(field));
-            *field = self.fields.iter().position(is_name)?;
-        }
-        (self.count == N).then_some(order)
-    }
-}
-
-#[inline]
-fn unquoted(field: &str) -> &str {
-    let field = trim(field);
-    match field.as_bytes() {
-        [b'"', .., b'"'] | [b'\'', .., b'\''] => trim(&field[1..field.len() - 1]),
-        _ => field,
+    fn is_row(&self, text: &str) -> bool {
+        let split = self.split(text);
+        self.fits(&split)
+            && split.fields[..3]
+                .iter()
+                .all(|field| starts_like_number(field))
     }
 }
 

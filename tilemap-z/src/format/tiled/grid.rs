@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use core::fmt;
 
-use glam::{IVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2};
 use serde_json::Value;
 
 use super::node;
@@ -146,6 +146,16 @@ impl Axes {
 }
 
 impl Grid {
+    /// Where among the cells pixel `(0, 0)` of the screen is.
+    pub fn screen_origin(self) -> DVec2 {
+        let unmoved = match (self.axes.orientation, self.axes.shifts_even) {
+            (TiledOrientation::Staggered, false) => DVec2::new(-0.5, 0.5),
+            (TiledOrientation::Staggered, true) => DVec2::new(-1.0, 0.0),
+            _ => DVec2::ZERO,
+        };
+        unmoved - DVec2::from(self.least.map(|least| least as f64))
+    }
+
     pub fn to_cell(self, at: IVec2) -> Option<IVec2> {
         let diamond = self.axes.to_diamond(at.to_array().map(i64::from));
         let [x, y] = [0, 1].map(|axis| i32::try_from(diamond[axis] - self.least[axis]).ok());

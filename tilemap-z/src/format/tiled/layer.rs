@@ -1,4 +1,4 @@
-//! Tile layers, and the groups that they are in.
+//! Tile layers.
 
 use alloc::format;
 use alloc::string::String;
@@ -11,15 +11,15 @@ use serde_json::Value;
 
 use super::data::{self, StoredTile};
 use super::grid::Area;
-use super::node::{self, Properties};
-use crate::format::error::excerpt;
+use super::label::Label;
+use super::node;
 
 /// The most bytes of tiles in one map, once decompressed.
 const MAX_BYTES: u64 = 1 << 30;
 
 /// One cell of a Tiled layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TiledTile(u32);
+pub struct TiledTile(pub(super) u32);
 
 impl TiledTile {
     /// Which tile it is, counted across the map's tilesets, without any flip bit.
@@ -32,20 +32,18 @@ impl TiledTile {
     pub const fn raw(self) -> u32 {
         self.0
     }
+
+    /// Another tile with the same flips.
+    pub(super) const fn with_gid(self, gid: u32) -> Self {
+        Self(self.0 - self.gid() + Self(gid).gid())
+    }
 }
 
 /// A tile layer of a Tiled map.
 #[derive(Clone)]
 pub struct TiledLayer {
-    label: Arc<Label>,
+    pub(super) label: Arc<Label>,
     blocks: Vec<(Area, Vec<u8>)>,
-}
-
-/// The name and properties of a layer or a group.
-struct Label {
-    name: String,
-    properties: Properties,
-    group: Option<Arc<Label>>,
 }
 
 impl TiledLayer {
@@ -56,9 +54,7 @@ impl TiledLayer {
 
     /// A custom property as text: its own, or else that of the nearest group that it is in.
     pub fn property(&self, name: &str) -> Option<&str> {
-        self.labels()
-            .find_map(|label| label.properties.get(name))
-            .map(String::as_str)
+        self.label.property(name)
     }
 
     /// Its cells that are not empty, in Tiled's coordinates and the file's order.
@@ -78,15 +74,6 @@ impl TiledLayer {
             })
         })
     }
-
-    /// Whether it, or a group that it is in, has this name.
-    pub(super) fn is_within(&self, name: &str) -> bool {
-        self.labels().any(|label| label.name == name)
-    }
-
-    fn labels(&self) -> impl Iterator<Item = &Label> {
-        core::iter::successors(Some(&*self.label), |label| label.group.as_deref())
-    }
 }
 
 impl fmt::Debug for TiledLayer {
@@ -98,25 +85,27 @@ impl fmt::Debug for TiledLayer {
 }
 
 /// A layer whose extent is known but whose tiles are not decoded, so that sizes can be checked first.
-pub(super) struct Outline<'a> {
+pub(super) struct PackedLayer<'a> {
     node: &'a Value,
     label: Arc<Label>,
     blocks: Vec<(Area, &'a Value)>,
 }
 
-impl<'a> Outline<'a> {
-    /// The tile layers of a map, in document order.
-    pub fn all(map: &'a Value, size: UVec2, infinite: bool) -> Result<Vec<Self>, String> {
+impl<'a> PackedLayer<'a> {
+    /// The tile layers among `all`.
+    pub fn all(
+        all: &[(&'a Value, Arc<Label>)],
+        size: UVec2,
+        infinite: bool,
+    ) -> Result<Vec<Self>, String> {
         let mut layers = Vec::new();
-        visit(map, None, &mut |node, label| {
-            let blocks = blocks(node, size, infinite).map_err(|reason| label.blame(&reason))?;
+        for (node, label) in all.iter().filter(|(node, _)| node["type"] == "tilelayer") {
             layers.push(Self {
                 node,
-                label,
-                blocks,
+                label: label.clone(),
+                blocks: blocks(node, size, infinite).map_err(|reason| label.blame(&reason))?,
             });
-            Ok(())
-        })?;
+        }
         let cells = layers
             .iter()
             .flat_map(Self::areas)
@@ -144,33 +133,6 @@ impl<'a> Outline<'a> {
             label: self.label,
         })
     }
-}
-
-impl Label {
-    fn blame(&self, reason: &str) -> String {
-        format!("layer `{}`: {reason}", excerpt(&self.name))
-    }
-}
-
-fn visit<'a>(
-    parent: &'a Value,
-    group: Option<&Arc<Label>>,
-    found: &mut impl FnMut(&'a Value, Arc<Label>) -> Result<(), String>,
-) -> Result<(), String> {
-    for node in node::list(parent, "layers")? {
-        let label = Arc::new(Label {
-            name: node::text(node, "name").into(),
-            properties: node::properties(&node["properties"]),
-            group: group.cloned(),
-        });
-        match node::text(node, "type") {
-            "tilelayer" => found(node, label)?,
-            "group" => visit(node, Some(&label), found)?,
-            "" => return Err(label.blame("it has no type")),
-            _ => {}
-        }
-    }
-    Ok(())
 }
 
 /// A layer's chunks, or the whole of it as one, each with its data.

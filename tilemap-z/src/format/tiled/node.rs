@@ -1,22 +1,17 @@
 //! Reading the fields of a Tiled file, whichever form it was in.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 
-use glam::{IVec2, UVec2};
+use glam::{DVec2, IVec2, UVec2};
 use serde_json::Value;
 
 use super::xml;
-use crate::format::decode::decode;
 use crate::format::error::excerpt;
-
-/// Custom properties by name, with their values as text.
-pub(super) type Properties = BTreeMap<String, String>;
 
 /// Parses XML or JSON, told apart by content, and checks that it holds a `kind` of thing.
 pub(super) fn parse(bytes: &[u8], kind: &str) -> Result<Value, String> {
-    let text = decode(bytes);
+    let text = xml::declared_encoding(bytes)?.decode(bytes).0;
     let root = match text.trim_start().bytes().next() {
         Some(b'<') => xml::parse(&text)?,
         Some(b'{') => serde_json::from_str(&text).map_err(|error| format!("bad JSON: {error}"))?,
@@ -93,43 +88,34 @@ pub(super) fn origin(node: &Value) -> Result<IVec2, String> {
     ))
 }
 
-/// Reads a list of properties, or the object that Tiled wrote before version 1.2.
-pub(super) fn properties(value: &Value) -> Properties {
-    match value {
-        Value::Array(items) => items
-            .iter()
-            .map(|item| (text(item, "name").into(), property_text(item)))
-            .collect(),
-        Value::Object(fields) => fields
-            .iter()
-            .map(|(name, value)| (name.clone(), as_text(value)))
-            .collect(),
-        _ => Properties::new(),
-    }
+/// Text that is a number small enough to place something with.
+pub(super) fn parse_real(text: &str) -> Option<f64> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.abs() <= 1e12)
 }
 
-/// A property of a class type becomes a JSON object of its members, in XML too.
-fn property_text(property: &Value) -> String {
-    match &property["value"] {
-        value if text(property, "type") == "class" && !value.is_object() => {
-            members(property).to_string()
-        }
-        value => as_text(value),
-    }
-}
-
-fn members(property: &Value) -> Value {
-    let items = property["properties"].as_array().into_iter().flatten();
-    let value = |item: &Value| {
-        if text(item, "type") == "class" {
-            members(item)
-        } else {
-            item["value"].clone()
-        }
+/// A field of pixels or degrees, if it is there.
+pub(super) fn real(node: &Value, key: &str) -> Result<Option<f64>, String> {
+    let Some(text) = node.get(key).map(as_text) else {
+        return Ok(None);
     };
-    items
-        .map(|item| (text(item, "name"), value(item)))
-        .collect()
+    let bad = || {
+        format!(
+            "`{key}` is {}, which is out of range or not a number",
+            excerpt(&text)
+        )
+    };
+    parse_real(&text).map(Some).ok_or_else(bad)
+}
+
+/// Two fields of pixels, each 0 if it is absent.
+pub(super) fn pixels(node: &Value, [x, y]: [&str; 2]) -> Result<DVec2, String> {
+    Ok(DVec2::new(
+        real(node, x)?.unwrap_or(0.0),
+        real(node, y)?.unwrap_or(0.0),
+    ))
 }
 
 pub(super) fn as_text(value: &Value) -> String {

@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 use serde_json::{Map, Value};
@@ -18,6 +19,24 @@ struct Open {
     tag: String,
     fields: Map<String, Value>,
     text: String,
+}
+
+/// The encoding that the file's XML declaration names, or else UTF-8.
+pub(super) fn declared_encoding(bytes: &[u8]) -> Result<&'static Encoding, String> {
+    let first = Reader::from_reader(bytes.trim_ascii_start()).read_event();
+    let Ok(Event::Decl(declaration)) = first else {
+        return Ok(UTF_8);
+    };
+    let label = declaration
+        .encoding()
+        .and_then(Result::ok)
+        .unwrap_or("UTF-8".into());
+    match Encoding::for_label_no_replacement(label.as_bytes()) {
+        // A declaration that could be read byte by byte is not in UTF-16, whatever it says.
+        Some(encoding) => Ok(encoding.output_encoding()),
+        None if bytes.is_ascii() => Ok(UTF_8),
+        None => Err(format!("unknown text encoding `{}`", excerpt(&label))),
+    }
 }
 
 /// The root element, with its tag as its `type`.
@@ -91,11 +110,26 @@ impl Open {
     fn adopt(&mut self, mut child: Self) {
         match (self.tag.as_str(), child.tag.as_str()) {
             ("map" | "group", "layer") => self.append("layers", child.typed(Some("tilelayer"))),
-            ("map" | "group", "group") => self.append("layers", child.typed(None)),
+            ("map" | "group", "group" | "objectgroup") => self.append("layers", child.typed(None)),
             ("map", "tileset") => self.append("tilesets", child.fields.into()),
             ("tileset", "tile") => self.append("tiles", child.fields.into()),
-            ("tile", "objectgroup") => drop(self.fields.insert(child.tag, child.fields.into())),
-            ("objectgroup", "object") => self.append("objects", Value::Null),
+            ("tile", "objectgroup")
+            | ("tileset", "tileoffset")
+            | ("template", "tileset" | "object")
+            | ("object", "ellipse" | "capsule" | "point" | "text") => {
+                drop(self.fields.insert(child.tag, child.fields.into()))
+            }
+            ("object", "polygon" | "polyline") => {
+                let points = child.fields.remove("points").unwrap_or("".into());
+                self.fields.insert(child.tag, points);
+            }
+            ("tile", "image") => {
+                for (key, side) in [("imagewidth", "width"), ("imageheight", "height")] {
+                    self.fields
+                        .extend(child.fields.remove(side).map(|it| (key.into(), it)));
+                }
+            }
+            ("objectgroup", "object") => self.append("objects", child.fields.into()),
             ("data" | "chunk", "tile") => {
                 self.append("data", child.fields.remove("gid").unwrap_or(0.into()))
             }
