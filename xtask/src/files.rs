@@ -87,8 +87,13 @@ pub fn name(path: &Path) -> String {
         .into_owned()
 }
 
-fn read_input(path: &Path) -> io::Result<Vec<u8>> {
+/// Counts as an input a file that a library reads for itself.
+pub fn protect(path: &Path) {
     inputs().push(path.to_owned());
+}
+
+fn read_input(path: &Path) -> io::Result<Vec<u8>> {
+    protect(path);
     fs::read(path)
 }
 

@@ -25,7 +25,7 @@ pub fn check(dir: &Path) -> Result<usize> {
 
 fn check_map(path: &Path, expected: &Value) -> Result<String> {
     let tiled = match (
-        tiles::open_tiled(path),
+        tiles::open_tiled(path, None),
         expected["orientation"] == "hexagonal",
     ) {
         (Err(error), true) if error.downcast_ref() == Some(&MapFileError::Hexagonal) => {
@@ -78,8 +78,12 @@ fn check_map(path: &Path, expected: &Value) -> Result<String> {
             .with_context(|| format!("layer `{}`", layer.name()))?;
     }
     check_conversion(&tiled)?;
+    let mut objects = 0;
+    for layer in tiled.object_layers() {
+        objects += layer.objects()?.len();
+    }
     Ok(format!(
-        "{}, {} tile layers",
+        "{}, {} tile layers, {objects} objects",
         tiled.orientation(),
         layers.len()
     ))

@@ -28,6 +28,7 @@ pub enum Kind {
 pub fn kind(path: &Path) -> Result<Kind> {
     let ending = extension(path);
     Ok(match ending.as_str() {
+        _ if path.is_dir() => Kind::Tiles,
         "map" => Kind::Grid,
         "gr" => Kind::Graph,
         known if heights::EXTENSIONS.contains(&known) => Kind::Heights,

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use underfoot::tilemap_z::{LandShape, Mover, TileMap, TiledLayer};
+use underfoot::tilemap_z::{Mover, TileMap, TiledLayer, TiledObjectLayer};
 
 use super::request::Options;
 use crate::input::tiles::{self, Loaded};
@@ -10,7 +10,12 @@ use crate::picture::iso::IsoView;
 use crate::report::Report;
 
 pub fn inspect(options: &Options) -> Result<Report> {
-    let Loaded { map, tiled } = tiles::load(&options.file, &options.tiles)?;
+    let Loaded { map, tiled } = tiles::load(&options.file, &options.tiles, options.heights.size)?;
+    let mover = if options.file.is_dir() {
+        Mover::UO
+    } else {
+        Mover::new(0)
+    };
     let mut report = Report::default();
     let declared = tiled
         .as_ref()
@@ -29,6 +34,10 @@ pub fn inspect(options: &Options) -> Result<Report> {
                 "layers",
                 tiled.layers().iter().map(describe_layer).collect::<Value>(),
             );
+        if !tiled.object_layers().is_empty() {
+            let layers = tiled.object_layers().iter().map(describe_objects);
+            report.add("object_layers", layers.collect::<Value>());
+        }
     } else {
         report.add("statics", map.statics().count());
     }
@@ -40,10 +49,10 @@ pub fn inspect(options: &Options) -> Result<Report> {
     }
     report.add("fingerprint", format!("{:016x}", map.fingerprint()));
     if let Some(cell) = options.cell()? {
-        report.add("at", describe_cell(&map, cell)?);
+        report.add("at", describe_cell(&map, cell, &mover)?);
     }
     if let Some(path) = &options.png {
-        IsoView::new(&map, LandShape::FlatTopped, [1280, 960])
+        IsoView::new(&map, mover.land_rule().shape(), [1280, 960])
             .draw()
             .save(path)?;
     }
@@ -55,7 +64,14 @@ fn describe_layer(layer: &TiledLayer) -> Value {
     json!({ "name": layer.name(), "non_empty": layer.tiles().count(), "gid_sum": gid_sum })
 }
 
-fn describe_cell(map: &TileMap, cell: [i32; 2]) -> Result<Value> {
+fn describe_objects(layer: &TiledObjectLayer) -> Value {
+    match layer.objects() {
+        Ok(objects) => json!({ "name": layer.name(), "objects": objects.len() }),
+        Err(error) => json!({ "name": layer.name(), "error": error.to_string() }),
+    }
+}
+
+fn describe_cell(map: &TileMap, cell: [i32; 2], mover: &Mover) -> Result<Value> {
     let ([x, y], size) = (cell, map.size());
     let land = map.land_at(cell).with_context(|| {
         format!(
@@ -68,6 +84,6 @@ fn describe_cell(map: &TileMap, cell: [i32; 2]) -> Result<Value> {
         "land": land.id(),
         "flags": land.flags().to_string(),
         "statics": map.statics_at(cell).len(),
-        "standing_heights": map.standing_heights(cell, &Mover::new(0)).collect::<Vec<_>>(),
+        "standing_heights": map.standing_heights(cell, mover).collect::<Vec<_>>(),
     }))
 }

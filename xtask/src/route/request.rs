@@ -15,7 +15,8 @@ What --from and --to mean, and the points of the answer:
   Height file            The sample COLUMN,ROW, from 0,0 at the start of the file. Points are
                          column, row and height in the file's units. The cost is in metres.
   Tile map               The cell COLUMN,ROW on its lowest floor, or COLUMN,ROW,Z for the floor
-                         at that height. Doors count as open.
+                         at that height. Doors count as open. A folder is read as a world of
+                         Ultima Online, and walked by its rules unless --max-step is given.
   Level mesh             The point X,Y,Z in metres with Y up, after --scale and --up. Without
                          --from and --to, a trip of the .trips file beside the level is found for
                          that file's walker, and drawn to --png or target/NAME-route.png.
@@ -50,6 +51,9 @@ pub struct Options {
     /// Tile map: walk by the rules of Ultima Online instead
     #[arg(long, conflicts_with = "max_step")]
     pub uo: bool,
+    /// Tile map: the cells that the walker covers
+    #[arg(long, value_name = "COLS,ROWS", default_value = "1,1", value_parser = crate::input::pair::<u32>)]
+    pub footprint: [u32; 2],
     #[command(flatten)]
     pub heights: heights::Options,
     #[command(flatten)]

@@ -13,8 +13,8 @@ use crate::picture::{Canvas, route};
 use crate::report::Report;
 
 pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
-    let map = tiles::load(&options.map, &options.tiles)?.map;
-    let mover = if options.uo {
+    let map = tiles::load(&options.map, &options.tiles, options.heights.size)?.map;
+    let mover = if options.uo || options.map.is_dir() && options.level.max_step.is_none() {
         Mover::UO
     } else {
         let step = options.level.max_step.unwrap_or(4.0);
@@ -24,7 +24,9 @@ pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
         );
         Mover::new(step as u16)
     };
-    let mover = mover.with_filter(IgnoreDoors);
+    let mover = mover
+        .with_footprint(options.footprint)?
+        .with_filter(IgnoreDoors);
     let ends = options.locate(ends, |place| stand(&map, &mover, place))?;
     let answer = Answer::find(&map.as_space(mover), ends)?;
     let places = answer.route.nodes();
