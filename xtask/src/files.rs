@@ -14,6 +14,12 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
     read_input(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// Reads a JSON file.
+pub fn json(path: &Path) -> Result<serde_json::Value> {
+    serde_json::from_str(&encoding_rs::UTF_8.decode(&read(path)?).0)
+        .with_context(|| path.display().to_string())
+}
+
 /// Reads a file that `owner` refers to, such as a map's tileset or a level's buffer.
 pub fn read_beside(owner: &Path, reference: &str) -> io::Result<Vec<u8>> {
     // Some tools write Windows paths.

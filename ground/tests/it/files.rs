@@ -14,7 +14,7 @@ pub fn load(name: &str, bytes: &[u8]) -> Result<HeightFile, HeightFileError> {
 }
 
 /// With -1 for a hole.
-fn values(file: Result<HeightFile, HeightFileError>) -> Vec<f32> {
+pub fn values(file: Result<HeightFile, HeightFileError>) -> Vec<f32> {
     file.unwrap()
         .field
         .heights()
@@ -41,13 +41,13 @@ pub fn png_with(color: ColorType, depth: BitDepth, data: &[u8]) -> Vec<u8> {
 }
 
 /// A tag's number, type and big-endian contents.
-type Tag = (u16, u16, Vec<u8>);
+pub type Tag = (u16, u16, Vec<u8>);
 
-fn long(tag: u16, value: u32) -> Tag {
+pub fn long(tag: u16, value: u32) -> Tag {
     (tag, 4, value.to_be_bytes().into())
 }
 
-fn shorts(tag: u16, values: &[u16]) -> Tag {
+pub fn shorts(tag: u16, values: &[u16]) -> Tag {
     (
         tag,
         3,
@@ -58,7 +58,7 @@ fn shorts(tag: u16, values: &[u16]) -> Tag {
     )
 }
 
-fn doubles(tag: u16, values: &[f64]) -> Tag {
+pub fn doubles(tag: u16, values: &[f64]) -> Tag {
     (
         tag,
         12,
@@ -81,6 +81,7 @@ pub fn tiff(size: [u32; 2], extra: &[Tag], samples: &[i16]) -> Vec<u8> {
     if extra.iter().all(|tag| tag.0 != 322) {
         tags.extend([long(273, 8), long(279, 2 * samples.len() as u32)]);
     }
+    tags.retain(|usual| extra.iter().all(|tag| tag.0 != usual.0));
     tags.extend_from_slice(extra);
     tags.sort();
     let mut bytes = b"MM\0*....".to_vec();
@@ -126,7 +127,7 @@ fn placed_tiff() -> Vec<u8> {
 }
 
 fn tiled_tiff() -> Vec<u8> {
-    // Three tiles of 2 x 2, of which the second is left out.
+    // Three tiles of 2 x 2, of which the second is left out. There is no no-data value, so it is 0.
     let tags = [
         long(322, 2),
         long(323, 2),
@@ -159,6 +160,9 @@ fn an_asc_loads_as_people_save_it() {
         ASC.replace("NODATA_value -9999\n", ""),
         ASC.replace("-9999", "0"),
         ASC.replace("-9999", "nan"),
+        ASC.replace("-9999", "-1.#IND"),
+        ASC.replace("-9999", "*"),
+        ASC.replacen("-9999", "null", 1).replace("-9999", "NULL"),
         ASC.replace("cellsize 2.5", "dx 2.5\ndy 2.5"),
         ASC.replace("corner 559705", "center 559706.25")
             .replace("corner 4380220", "center 4380221.25"),
@@ -181,6 +185,35 @@ fn an_asc_loads_as_people_save_it() {
     refused("line 8: \"5x\"", || {
         load("a.asc", ASC.replace("5.25", "5x").as_bytes())
     });
+}
+
+#[test]
+fn a_word_for_no_data_may_start_the_heights_and_leaves_numbers_alone() {
+    let text = "ncols 2\nnrows 2\ncellsize 1\nnodata_value NA\nNA 2\n-9999 NA";
+    assert_eq!(
+        values(load("a.asc", text.as_bytes())),
+        [-1.0, 2.0, -9999.0, -1.0]
+    );
+    refused("line 4", || {
+        load("a.asc", text.replace("value NA", "value -9x9").as_bytes())
+    });
+}
+
+#[test]
+fn float_raw_loads_in_either_byte_order_but_not_in_the_wrong_one() {
+    let heights = [0.5, -2.0, f32::NAN, 7.25];
+    let [little, big] =
+        [f32::to_le_bytes, f32::to_be_bytes].map(|bytes| heights.map(bytes).concat());
+    let options = HeightFileOptions::default();
+    for file in [
+        load("a.r32", &little),
+        HeightFile::from_bytes("a.raw", &little, options.with_size([2, 2])),
+        HeightFile::from_bytes("a.R32", &big, options.with_byte_order(ByteOrder::Big)),
+    ] {
+        assert_eq!(values(file), [0.5, -2.0, -1.0, 7.25]);
+    }
+    refused("byte order", || load("a.r32", &big));
+    refused("square of 32-bit", || load("a.r32", &little[..12]));
 }
 
 #[test]
@@ -312,7 +345,7 @@ fn tiffs_load_with_tiles_compression_and_no_data() {
     );
     assert_eq!(
         values(load("a.tif", &tiled_tiff())),
-        [1.0, 2.0, -1.0, -1.0, 5.0, 3.0, 4.0, -1.0, -1.0, -1.0]
+        [1.0, 2.0, 0.0, 0.0, 5.0, 3.0, 4.0, 0.0, 0.0, -1.0]
     );
     for compression in [
         Compression::Lzw,

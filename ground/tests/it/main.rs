@@ -10,11 +10,15 @@ mod geometry;
 mod hostile;
 mod limits;
 #[cfg(feature = "import")]
+mod maps;
+#[cfg(feature = "import")]
 mod meshes;
 mod rays;
 #[cfg(feature = "serde")]
 mod saves;
 mod surfaces;
+#[cfg(feature = "import")]
+mod tiffs;
 
 use underfoot_ground::HeightField;
 

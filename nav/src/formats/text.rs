@@ -22,17 +22,7 @@ pub(super) struct Line<'a> {
 impl<'a> Text<'a> {
     /// Bytes that are not text become U+FFFD, which is harmless in a comment and an error elsewhere.
     pub fn new(file: &'static str, bytes: &'a [u8]) -> Self {
-        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-            let units = bytes.as_chunks().0.iter().map(|&pair| unit(pair));
-            char::decode_utf16(units)
-                .map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER))
-                .collect()
-        };
-        let text = match bytes {
-            [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-            [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            _ => String::from_utf8_lossy(bytes),
-        };
+        let text = encoding_rs::UTF_8.decode(bytes).0;
         Self { file, text }
     }
 

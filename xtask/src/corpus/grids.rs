@@ -17,8 +17,13 @@ pub fn check(dir: &Path) -> Result<usize> {
     let (maps, mut total) = (files::ending_in(dir, "map")?, 0);
     for path in &maps {
         let (name, grid) = (files::name(path), input::nav::grid(path)?);
-        let scenarios = input::nav::scenarios(&path.with_extension("map.scen"))?;
-        ensure!(!scenarios.is_empty(), "{name} has no scenarios");
+        let mut scenarios = input::nav::scenarios(&path.with_extension("map.scen"))?;
+        let listed = scenarios.len();
+        scenarios.retain(|scenario| !input::nav::has_blocked_end(&grid, scenario));
+        ensure!(
+            !scenarios.is_empty(),
+            "{name} has no scenarios between open cells"
+        );
         let landmarks = Landmarks::new(&grid, 16);
         let (mut search, mut route, mut follower) =
             (NavSearch::new(&grid), Route::new(), NavPath::new());
@@ -38,8 +43,9 @@ pub fn check(dir: &Path) -> Result<usize> {
                 .with_context(|| format!("{name}, from {} to {}", scenario.start, scenario.goal))?;
         }
         println!(
-            "{name}: {} scenarios are optimal with and without landmarks, and walked without entering a wall",
-            scenarios.len()
+            "{name}: {} scenarios are optimal with and without landmarks, and walked without entering a wall; {} have a blocked end",
+            scenarios.len(),
+            listed - scenarios.len()
         );
         total += scenarios.len();
     }

@@ -6,14 +6,13 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use underfoot::ground::HeightFile;
 
-use crate::input;
 use crate::input::heights::{self, Encoding, Options};
+use crate::{files, input};
 
 const VOID: f64 = -32768.0;
 
 pub fn check(dir: &Path) -> Result<usize> {
-    let expected: Value = serde_json::from_slice(&input::read(&dir.join("expected.json"))?)
-        .context("expected.json")?;
+    let expected: Value = files::json(&dir.join("expected.json"))?;
     let files = expected["files"]
         .as_object()
         .context("expected.json lists no files")?;

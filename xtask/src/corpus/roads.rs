@@ -57,7 +57,7 @@ pub fn check(dir: &Path) -> Result<usize> {
 /// Each id's arcs, read without the reader under test.
 fn arcs(path: &Path) -> Result<BTreeMap<u32, Vec<(u32, u64)>>> {
     let mut arcs: BTreeMap<u32, Vec<(u32, u64)>> = BTreeMap::new();
-    for line in String::from_utf8_lossy(&files::read(path)?).lines() {
+    for line in encoding_rs::UTF_8.decode(&files::read(path)?).0.lines() {
         if let ["a", from, to, cost] = line.split_whitespace().collect::<Vec<_>>()[..] {
             let cost = cost
                 .parse()

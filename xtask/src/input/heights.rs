@@ -13,7 +13,7 @@ pub const EXTENSIONS: &[&str] = HeightFile::EXTENSIONS;
 #[derive(clap::Args, Clone, Default)]
 #[group(id = "height-options")]
 pub struct Options {
-    /// How a coloured PNG stands for heights
+    /// How a coloured PNG or TIFF stands for heights
     #[arg(long, value_name = "NAME", ignore_case = true)]
     pub encoding: Option<Encoding>,
     /// The size of a RAW file that is not square
@@ -25,6 +25,9 @@ pub struct Options {
     /// The unit of a height file's map coordinates, if it is guessed wrongly
     #[arg(long, value_name = "UNIT", ignore_case = true)]
     pub map_unit: Option<Unit>,
+    /// The metres between a height file's samples, in place of what it says
+    #[arg(long, value_name = "METRES[,METRES]", value_parser = spacing)]
+    pub spacing: Option<[f32; 2]>,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy)]
@@ -41,6 +44,8 @@ pub enum Unit {
     Metres,
     Feet,
     Degrees,
+    #[value(name = "webmercator")]
+    WebMercator,
 }
 
 /// The result's `metres_per_value` and `has_spacing` say whether heights and spacing are real.
@@ -64,13 +69,18 @@ pub fn load(path: &Path, options: &Options) -> Result<HeightFile> {
             Unit::Metres => MapUnit::Metres,
             Unit::Feet => MapUnit::Feet,
             Unit::Degrees => MapUnit::Degrees,
+            Unit::WebMercator => MapUnit::WebMercator,
         });
     }
+    if let Some(spacing) = options.spacing {
+        settings = settings.with_spacing(spacing);
+    }
     let bytes = super::read(path)?;
-    HeightFile::from_bytes(&path.to_string_lossy(), &bytes, settings)
+    let fetch = |sidecar: &str| crate::files::read_beside(path, sidecar);
+    HeightFile::from_bytes_with_sidecars(&path.to_string_lossy(), &bytes, settings, fetch)
         .map_err(|error| match error {
             HeightFileError::NeedsOption { option, reason, .. } => {
-                anyhow!("{reason}; set --{option}")
+                anyhow!("{reason}; set --{}", option.replace('_', "-"))
             }
             other => other.into(),
         })
@@ -79,4 +89,11 @@ pub fn load(path: &Path, options: &Options) -> Result<HeightFile> {
 
 fn size(text: &str) -> Result<[u32; 2], String> {
     super::pair(&text.replace('x', ","))
+}
+
+fn spacing(text: &str) -> Result<[f32; 2], String> {
+    text.trim()
+        .parse()
+        .map(|both| [both; 2])
+        .or_else(|_| super::pair(text))
 }

@@ -17,6 +17,12 @@ pub fn scenarios(path: &Path) -> Result<Vec<Scenario>> {
     Scenario::from_moving_ai(read(path)?).map_err(|error| in_file(path, &error))
 }
 
+/// Whether a scenario starts or ends in a blocked cell, as some published ones do. Its length then
+/// says nothing about the map.
+pub fn has_blocked_end(grid: &NavGrid, scenario: &Scenario) -> bool {
+    !(grid.is_open(scenario.start) && grid.is_open(scenario.goal))
+}
+
 /// Whether `cost` is a scenario's right answer. The files round their lengths, some to two decimals
 /// and some to six digits.
 pub fn agrees(scenario: &Scenario, cost: Option<f64>) -> bool {

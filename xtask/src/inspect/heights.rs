@@ -1,7 +1,7 @@
 //! Describes a height file.
 
 use anyhow::{Result, ensure};
-use serde_json::json;
+use serde_json::{Value, json};
 use underfoot::glam::IVec2;
 
 use super::request::Options;
@@ -31,6 +31,21 @@ pub fn inspect(options: &Options) -> Result<Report> {
             .add("map_origin", json!(placement.origin.to_array()))
             .add("map_unit", format!("{:?}", placement.unit).to_lowercase());
     }
+    let assumed = [
+        (
+            "map_unit",
+            file.placement
+                .is_some_and(|placement| !placement.is_unit_stated),
+        ),
+        (
+            "metres_per_value",
+            file.metres_per_value.is_some() && !file.is_height_unit_stated,
+        ),
+    ];
+    let assumed = assumed.iter().filter(|fact| fact.1).map(|fact| fact.0);
+    report
+        .add("is_depth", file.is_depth)
+        .add("assumed", assumed.collect::<Value>());
     if let Some([column, row]) = options.cell()? {
         let at = IVec2::new(column, row).as_uvec2();
         ensure!(

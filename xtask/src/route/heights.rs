@@ -29,10 +29,11 @@ pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
         scale > 0.0 && scale.is_finite(),
         "--height-scale is {scale}, but must be above 0"
     );
+    let scale_up = if file.is_depth { -scale } else { scale };
     let mut field = file.field;
     // Refuse a mistyped place before the long part.
     let samples = options.locate(ends, |place| Ok((sample(&field, place)?, place.clone())))?;
-    field.scale(scale).with_context(named)?;
+    field.scale(scale_up).with_context(named)?;
     let bar = progress::bar("baking the floors", 1);
     bar.tick();
     let floors = bake(&field, max_slope).with_context(named)?;
@@ -58,7 +59,7 @@ pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
         route::draw(&mut relief.canvas, &pixels, route::COLORS[2]);
         relief.canvas.save(path)?;
     }
-    let unit = Vec3::new(field.spacing().x, field.spacing().y, scale);
+    let unit = Vec3::new(field.spacing().x, field.spacing().y, scale_up);
     let points = answer.route.points().iter();
     let points = points.map(|at| (Vec3::new(at.x, at.z, at.y) / unit).to_array().map(rounded));
     let mut report = answer.report(points.collect(), options.style);

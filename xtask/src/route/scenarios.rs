@@ -35,9 +35,14 @@ pub fn run(options: &Options, file: &Path) -> Result<()> {
 
     let (mut search, mut route) = (NavSearch::new(&grid), Route::new());
     let (mut mismatches, mut drawn, mut expanded) = (Vec::new(), Vec::new(), 0);
+    let mut blocked = 0;
     for (index, scenario) in
         progress::bar("scenarios", scenarios.len()).wrap_iter(scenarios.iter().enumerate())
     {
+        if nav::has_blocked_end(&grid, scenario) {
+            blocked += 1;
+            continue;
+        }
         let outcome = search.find(
             &grid,
             RouteQuery::new(scenario.start, scenario.goal),
@@ -45,7 +50,7 @@ pub fn run(options: &Options, file: &Path) -> Result<()> {
         );
         expanded += search.expanded();
         let cost = (outcome == RouteOutcome::Found).then(|| route.exact_cost().to_f64());
-        if !crate::input::nav::agrees(scenario, cost) {
+        if !nav::agrees(scenario, cost) {
             mismatches.push(json!({
                 "scenario": index + 1,
                 "from": scenario.start.to_array(),
@@ -67,7 +72,8 @@ pub fn run(options: &Options, file: &Path) -> Result<()> {
     let mut report = Report::default();
     report
         .add("scenarios", count)
-        .add("optimal", count - wrong)
+        .add("optimal", count - wrong - blocked)
+        .add("blocked", blocked)
         .add("expanded", expanded)
         .add("mismatches", list(mismatches, options.style));
     report.print(options.style);
@@ -89,13 +95,5 @@ fn check_fit(grid: &NavGrid, scenario: &Scenario) -> Result<()> {
         ours.x,
         ours.y
     );
-    for (end, cell) in [("start", scenario.start), ("goal", scenario.goal)] {
-        ensure!(
-            grid.is_open(cell) || scenario.cost.is_none(),
-            "its {end} {},{} is a blocked cell",
-            cell.x,
-            cell.y
-        );
-    }
     Ok(())
 }

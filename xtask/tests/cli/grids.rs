@@ -49,6 +49,18 @@ fn a_bad_end_or_file_is_named() {
 }
 
 #[test]
+fn a_scenario_with_a_blocked_end_is_counted_and_fails_nothing() {
+    let rows = "0 a.map 5 3 0 0 2 0 6\n0 a.map 5 3 0 0 1 0 1\n0 a.map 5 3 1 0 0 0 0\n";
+    let answer = folder()
+        .with("a.scen", rows)
+        .json("route a.map --scen a.scen");
+    assert_eq!(
+        [&answer["scenarios"], &answer["optimal"], &answer["blocked"]],
+        [3, 1, 2]
+    );
+}
+
+#[test]
 fn scenarios_are_held_to_their_lengths() {
     let folder = folder()
         .with(

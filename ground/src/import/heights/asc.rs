@@ -1,17 +1,16 @@
 //! ESRI ASCII grids.
 
-use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use glam::{DVec2, UVec2};
+use glam::{DAffine2, DVec2, UVec2};
 
 use super::error::{HeightFileError, unusable};
-use super::placement::MapPlacement;
-use super::raster::{Raster, VOID, sample};
+use super::metadata::{Band, Metadata, number};
+use super::raster::{Raster, VOID};
 use crate::check;
-use crate::field::sample_count;
+use crate::field::{HOLE, sample_count};
 
 /// What the format means by no data when the header does not say.
 const DEFAULT_NO_DATA: f64 = -9999.0;
@@ -31,18 +30,16 @@ const KEYS: [&str; 12] = [
     "byteorder",
 ];
 
-pub(super) fn read(bytes: &[u8]) -> Result<Raster, HeightFileError> {
-    let text = decode(bytes);
+pub(super) fn read(bytes: &[u8], band: Band) -> Result<Raster, HeightFileError> {
+    let text = encoding_rs::UTF_8.decode(bytes).0;
     let separator = if text.contains('\n') { '\n' } else { '\r' };
-    let lines = (1..).zip(text.split(separator).map(|line| {
-        line.split('#')
-            .next()
-            .unwrap_or_default()
-            .trim_matches(is_gap)
-    }));
+    let lines = (1..).zip(
+        text.split(separator)
+            .map(|line| without_comment(line).trim_matches(is_gap)),
+    );
     let mut lines = lines.filter(|(_, line)| !line.is_empty()).peekable();
     let mut header = Header::default();
-    while let Some((number, line)) = lines.next_if(|(_, line)| is_header(line)) {
+    while let Some((number, line)) = lines.next_if(|(_, line)| header.takes(line)) {
         header.add(line).map_err(|reason| HeightFileError::Line {
             line: number,
             reason,
@@ -50,7 +47,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster, HeightFileError> {
     }
     let size = UVec2::new(header.count("ncols")?, header.count("nrows")?);
     let expected = sample_count(size)?;
-    let placement = header.placement(size)?;
+    let transform = Some(header.transform(size)?);
     let no_data = header
         .find("nodata_value")
         .or(header.find("nodata"))
@@ -72,31 +69,56 @@ pub(super) fn read(bytes: &[u8]) -> Result<Raster, HeightFileError> {
             .split(|letter| is_gap(letter) || commas_separate && letter == ',')
             .filter(|word| !word.is_empty())
         {
+            if header.is_no_data_word(word) {
+                heights.push(HOLE);
+                continue;
+            }
             let value = parse(word).map_err(|reason| HeightFileError::Line {
                 line: number,
                 reason,
             })?;
             // Writers print the mark with more digits in one place than in another.
-            heights.push(sample(
-                value,
-                no_data.iter().any(|&mark| mark as f32 == value as f32),
-            ));
+            let is_hole = no_data.iter().any(|&mark| mark as f32 == value as f32);
+            heights.push(if is_hole { HOLE } else { band.height(value) });
         }
     }
     check::length(expected, heights.len())?;
     Ok(Raster {
         size,
         heights,
-        placement: Some(placement),
-        metres_per_value: Some(1.0),
+        metadata: Metadata {
+            transform,
+            ..Metadata::default()
+        },
+        is_picture: false,
     })
 }
 
 #[derive(Default)]
-struct Header(Vec<(&'static str, f64)>);
+struct Header<'a> {
+    numbers: Vec<(&'static str, f64)>,
+    /// The no-data value, if it is a word such as `null` or `*`.
+    no_data_word: Option<&'a str>,
+}
 
-impl Header {
-    fn add(&mut self, line: &str) -> Result<(), String> {
+impl<'a> Header<'a> {
+    /// Whether a line belongs to the header, and is not the first of the heights.
+    fn takes(&self, line: &str) -> bool {
+        let first = line
+            .split(|letter| is_gap(letter) || letter == ',')
+            .next()
+            .unwrap_or_default();
+        first.starts_with(char::is_alphabetic)
+            && number(first).is_none()
+            && !self.is_no_data_word(first)
+    }
+
+    fn is_no_data_word(&self, word: &str) -> bool {
+        self.no_data_word
+            .is_some_and(|mark| mark.eq_ignore_ascii_case(word))
+    }
+
+    fn add(&mut self, line: &'a str) -> Result<(), String> {
         let ends_key = |letter| is_gap(letter) || matches!(letter, '=' | ':' | ',');
         let (name, value) = line.split_once(ends_key).unwrap_or((line, ""));
         let spelling = name.to_ascii_lowercase().replace("centre", "center");
@@ -107,17 +129,24 @@ impl Header {
         if self.find(key).is_some() {
             return Err(format!("{key} is given twice"));
         }
-        if key != "byteorder" {
-            self.0.push((
-                key,
-                parse(value.trim_matches(ends_key)).map_err(|reason| format!("{key}: {reason}"))?,
-            ));
+        let value = value.trim_matches(ends_key);
+        // With a digit in it, it is more likely a mistyped number.
+        let is_word = !value.is_empty()
+            && !value.contains(|letter: char| letter.is_ascii_digit() || is_gap(letter));
+        match parse(value) {
+            _ if key == "byteorder" => {}
+            Ok(number) => self.numbers.push((key, number)),
+            Err(_) if key.starts_with("nodata") && is_word => {
+                self.numbers.push((key, f64::NAN));
+                self.no_data_word = Some(value);
+            }
+            Err(reason) => return Err(format!("{key}: {reason}")),
         }
         Ok(())
     }
 
     fn find(&self, key: &str) -> Option<f64> {
-        self.0
+        self.numbers
             .iter()
             .find(|entry| entry.0 == key)
             .map(|entry| entry.1)
@@ -139,7 +168,7 @@ impl Header {
         Ok(value as u32)
     }
 
-    fn placement(&self, size: UVec2) -> Result<MapPlacement, HeightFileError> {
+    fn transform(&self, size: UVec2) -> Result<DAffine2, HeightFileError> {
         let side = |key| self.find(key).map_or_else(|| self.require("cellsize"), Ok);
         let cell = DVec2::new(side("dx")?, side("dy")?);
         let first = |center, corner, cell: f64| {
@@ -156,23 +185,11 @@ impl Header {
                 format!("its cellsize {cell} must be above 0, and its corner finite"),
             ));
         }
-        Ok(MapPlacement::guess(
+        Ok(DAffine2::from_cols(
+            cell.with_y(0.0),
+            DVec2::new(0.0, -cell.y),
             origin,
-            cell * DVec2::new(1.0, -1.0),
-            size,
         ))
-    }
-}
-
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-        Cow::Owned(String::from_utf16_lossy(&units))
-    };
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes),
     }
 }
 
@@ -181,18 +198,14 @@ fn is_gap(letter: char) -> bool {
     letter.is_whitespace() || matches!(letter, ';' | '"' | '\u{FEFF}' | '\u{1A}')
 }
 
-fn is_header(line: &str) -> bool {
-    line.starts_with(char::is_alphabetic)
-        && line
-            .split(|letter| is_gap(letter) || letter == ',')
-            .next()
-            .is_some_and(|word| parse(word).is_err())
+/// The `#` of Windows' `1.#INF` starts no comment.
+fn without_comment(line: &str) -> &str {
+    let mut marks = line.match_indices('#').map(|(at, _)| &line[..at]);
+    marks.find(|before| !before.ends_with("1.")).unwrap_or(line)
 }
 
 fn parse(word: &str) -> Result<f64, String> {
-    word.parse()
-        .or_else(|_| word.replace(',', ".").replace('\u{2212}', "-").parse())
-        .map_err(|_| format!("{} is not a number", quote(word)))
+    number(word).ok_or_else(|| format!("{} is not a number", quote(word)))
 }
 
 fn quote(word: &str) -> String {

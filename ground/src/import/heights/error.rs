@@ -9,7 +9,7 @@ use crate::error::GroundError;
 #[non_exhaustive]
 pub enum HeightFileError {
     /// The name does not end like a height file's.
-    #[error("{name} does not end in png, asc, hgt, r16, raw, tif or tiff")]
+    #[error("{name} does not end in png, asc, hgt, r16, r32, raw, tif or tiff")]
     #[non_exhaustive]
     UnknownEnding {
         /// The file's name.
@@ -42,6 +42,15 @@ pub enum HeightFileError {
         /// What is unclear.
         reason: String,
     },
+    /// A file on disk cannot be read, or a sidecar cannot be understood.
+    #[error("cannot read {name}: {reason}")]
+    #[non_exhaustive]
+    Unreadable {
+        /// That file's name.
+        name: String,
+        /// What is wrong.
+        reason: String,
+    },
     /// The size, the spacing or the number of heights is wrong.
     #[error(transparent)]
     Field(#[from] GroundError),
@@ -50,6 +59,13 @@ pub enum HeightFileError {
 pub(super) fn unusable(format: &'static str, reason: impl ToString) -> HeightFileError {
     HeightFileError::Unusable {
         format,
+        reason: reason.to_string(),
+    }
+}
+
+pub(super) fn needs(option: &'static str, reason: impl ToString) -> HeightFileError {
+    HeightFileError::NeedsOption {
+        option,
         reason: reason.to_string(),
     }
 }

@@ -1,23 +1,24 @@
 //! PNG pictures: grey, Terrarium and Mapbox terrain-RGB.
 
+use alloc::vec;
 use alloc::vec::Vec;
-use alloc::{format, vec};
 use std::io::Cursor;
 
 use glam::UVec2;
 use png::{BitDepth, Decoder, DecodingError, Reader, Transformations};
 
+use super::colour;
 use super::error::{HeightFileError, unusable};
+use super::map::units::Unit;
+use super::metadata::{Band, Metadata};
 use super::options::HeightEncoding;
 use super::raster::{Raster, check_decompressed};
 use crate::field::{HOLE, sample_count};
 
-/// How far the channels of a grey picture may differ.
-const GREY_TOLERANCE: u16 = 2;
-
 pub(super) fn read(
     bytes: &[u8],
     encoding: Option<HeightEncoding>,
+    band: Band,
 ) -> Result<Raster, HeightFileError> {
     let mut reader = open(bytes)?;
     let size = UVec2::from(reader.info().size());
@@ -26,14 +27,13 @@ pub(super) fn read(
         channels: color.samples(),
         wide: depth == BitDepth::Sixteen,
         encoding,
+        band,
         columns: size.x as usize,
     };
-    let in_metres = encoding.is_some_and(|encoding| encoding != HeightEncoding::Grey);
-    if in_metres && (pixels.channels < 3 || pixels.wide) {
-        return Err(unusable(
-            "PNG",
-            "the Terrarium and Mapbox encodings need 8-bit colour",
-        ));
+    let mut metadata = Metadata::default();
+    metadata.band.unit = colour::unit(encoding);
+    if metadata.band.unit != Unit::Unstated && (pixels.channels < 3 || pixels.wide) {
+        return Err(unusable("PNG", colour::NEEDS_8_BITS));
     }
     let decompressed = sample_count(size)? as u64 * pixels.stride() as u64;
     check_decompressed(decompressed)?;
@@ -54,8 +54,8 @@ pub(super) fn read(
     Ok(Raster {
         size,
         heights,
-        placement: None,
-        metres_per_value: in_metres.then_some(1.0),
+        metadata,
+        is_picture: true,
     })
 }
 
@@ -80,6 +80,7 @@ struct Pixels {
     channels: usize,
     wide: bool,
     encoding: Option<HeightEncoding>,
+    band: Band,
     columns: usize,
 }
 
@@ -90,8 +91,9 @@ impl Pixels {
 
     fn append(&self, data: &[u8], heights: &mut Vec<f32>) -> Result<(), HeightFileError> {
         for pixel in data.chunks_exact(self.stride()) {
-            let height = self.height(pixel).ok_or_else(|| HeightFileError::NeedsOption { option: "encoding",
-reason: format!("the pixel at column {}, row {} is not grey, so the picture may be grey, terrarium or mapbox", heights.len() % self.columns, heights.len() / self.columns) })?;
+            let not_grey =
+                || colour::not_grey(heights.len() % self.columns, heights.len() / self.columns);
+            let height = self.height(pixel).ok_or_else(not_grey)?;
             heights.push(height);
         }
         Ok(())
@@ -109,13 +111,8 @@ reason: format!("the pixel at column {}, row {} is not grey, so the picture may 
         if self.channels.is_multiple_of(2) && channel(self.channels - 1) == 0 {
             return Some(HOLE);
         }
-        let [red, green, blue] = if self.channels < 3 { [0; 3] } else { [0, 1, 2] }.map(channel);
-        let packed = f64::from(red) * 65536.0 + f64::from(green) * 256.0 + f64::from(blue);
-        match self.encoding {
-            Some(HeightEncoding::Terrarium) => Some((packed / 256.0 - 32768.0) as f32),
-            Some(HeightEncoding::Mapbox) => Some((packed / 10.0 - 10000.0) as f32),
-            None if red.max(green).max(blue) - red.min(green).min(blue) > GREY_TOLERANCE => None,
-            None | Some(HeightEncoding::Grey) => Some(red.into()),
-        }
+        let channels = if self.channels < 3 { [0; 3] } else { [0, 1, 2] }.map(channel);
+        let value = colour::value(channels.map(f64::from), self.encoding)?;
+        Some(self.band.height(value))
     }
 }

@@ -1,10 +1,11 @@
 //! What a height file cannot tell by itself.
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
-use super::placement::MapUnit;
+use super::map::placement::MapUnit;
+use crate::check;
 
-/// How the colours of a PNG stand for heights.
+/// How the colours of a PNG or a TIFF stand for heights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum HeightEncoding {
@@ -16,7 +17,7 @@ pub enum HeightEncoding {
     Mapbox,
 }
 
-/// The order of the two bytes of a RAW sample.
+/// The order of the bytes of a RAW sample.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ByteOrder {
@@ -34,10 +35,14 @@ pub struct HeightFileOptions {
     size: Option<UVec2>,
     byte_order: ByteOrder,
     map_unit: Option<MapUnit>,
+    /// The bits of floats, so that the options can be `Eq`.
+    spacing: Option<[u32; 2]>,
+    metres_per_value: Option<u64>,
 }
 
 impl HeightFileOptions {
-    /// Sets a PNG's encoding. Without one, only a grey picture loads.
+    /// Sets a picture's encoding. Without one, only a grey picture loads. Of a TIFF with several
+    /// bands, [`Grey`](HeightEncoding::Grey) takes the first.
     #[must_use]
     pub fn with_encoding(self, encoding: HeightEncoding) -> Self {
         Self {
@@ -46,7 +51,7 @@ impl HeightFileOptions {
         }
     }
 
-    /// Sets the `[columns, rows]` of a RAW file that is not square or has 8 bits a sample, or of an
+    /// Sets the `[columns, rows]` of a RAW file that is not square or has 8 or 32 bits a sample, or of an
     /// `.hgt` that is no whole tile.
     #[must_use]
     pub fn with_size(self, size: impl Into<UVec2>) -> Self {
@@ -71,7 +76,25 @@ impl HeightFileOptions {
         }
     }
 
-    /// A PNG's encoding, if it was set.
+    /// Sets the metres between columns and between rows, in place of the file's: 10⁻⁶ to 10⁹.
+    #[must_use]
+    pub fn with_spacing(self, spacing: impl Into<Vec2>) -> Self {
+        Self {
+            spacing: Some(spacing.into().to_array().map(f32::to_bits)),
+            ..self
+        }
+    }
+
+    /// Sets the metres in one unit of height, in place of the file's: 10⁻⁶ to 10⁹.
+    #[must_use]
+    pub fn with_metres_per_value(self, metres: f64) -> Self {
+        Self {
+            metres_per_value: Some(metres.to_bits()),
+            ..self
+        }
+    }
+
+    /// A picture's encoding, if it was set.
     pub fn encoding(&self) -> Option<HeightEncoding> {
         self.encoding
     }
@@ -89,5 +112,23 @@ impl HeightFileOptions {
     /// The unit of map coordinates, if it was set.
     pub fn map_unit(&self) -> Option<MapUnit> {
         self.map_unit
+    }
+
+    /// The metres between columns and between rows, if they were set.
+    pub fn spacing(&self) -> Option<Vec2> {
+        self.spacing.map(|bits| bits.map(f32::from_bits).into())
+    }
+
+    /// The metres in one unit of height, if they were set.
+    pub fn metres_per_value(&self) -> Option<f64> {
+        self.metres_per_value.map(f64::from_bits)
+    }
+
+    pub(super) fn check(&self) -> check::Checked {
+        check::lengths("the spacing", self.spacing().unwrap_or(Vec2::ONE).as_ref())?;
+        check::lengths(
+            "metres_per_value",
+            &[self.metres_per_value().unwrap_or(1.0) as f32],
+        )
     }
 }
