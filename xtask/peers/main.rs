@@ -23,6 +23,8 @@ mod files;
 mod progress;
 #[path = "../src/report.rs"]
 mod report;
+#[path = "../src/input/trips.rs"]
+mod trips;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

@@ -11,6 +11,8 @@ pub struct Row {
     peer: String,
     /// Seconds for one operation: ours, then the peer's.
     seconds: [f64; 2],
+    /// Whether those two are bytes instead.
+    is_size: bool,
     setup: Option<[Setup; 2]>,
     required: Option<f64>,
     aim: Option<f64>,
@@ -24,9 +26,23 @@ impl Row {
             work,
             peer,
             seconds: [ours, theirs],
+            is_size: false,
             setup: None,
             required: None,
             aim: None,
+        }
+    }
+
+    /// A row that compares sizes, whose ratio is how many times smaller ours is.
+    pub fn of_bytes(
+        work: impl Into<String>,
+        peer: impl Into<String>,
+        ours: f64,
+        theirs: f64,
+    ) -> Self {
+        Self {
+            is_size: true,
+            ..Self::new(work, peer, ours, theirs)
         }
     }
 
@@ -69,17 +85,18 @@ impl Row {
                 format!("{} / {}", show(&ours), show(&theirs))
             })
         };
+        let [ours, theirs] = self.seconds.map(if self.is_size { size } else { time });
         [
             area.to_owned(),
             self.work.clone(),
             self.peer.clone(),
-            time(self.seconds[0]),
-            time(self.seconds[1]),
+            ours,
+            theirs,
             format!("{}x", digits(self.ratio())),
             target(self.required),
             target(self.aim),
             both(|setup| time(setup.time.as_secs_f64())),
-            both(|setup| scaled(setup.bytes as f64, ["B", "kB", "MB", "GB"])),
+            both(|setup| size(setup.bytes as f64)),
         ]
     }
 }
@@ -122,6 +139,9 @@ pub fn text(rows: &[(&str, Row)]) -> String {
 pub fn json(rows: &[(&str, Row)]) -> Value {
     let object = |(area, row): &(&str, Row)| {
         let side = |i: usize| {
+            if row.is_size {
+                return json!({ "seconds": null, "preparation_seconds": null, "bytes": row.seconds[i] });
+            }
             json!({
                 "seconds": row.seconds[i],
                 "preparation_seconds": row.setup.map(|setup| setup[i].time.as_secs_f64()),
@@ -138,6 +158,10 @@ pub fn json(rows: &[(&str, Row)]) -> Value {
 
 fn time(seconds: f64) -> String {
     scaled(seconds * 1e9, ["ns", "µs", "ms", "s"])
+}
+
+fn size(bytes: f64) -> String {
+    scaled(bytes, ["B", "kB", "MB", "GB"])
 }
 
 fn scaled(value: f64, units: [&str; 4]) -> String {

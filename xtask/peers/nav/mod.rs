@@ -1,9 +1,11 @@
-//! Routes beside `pathfinding`, `petgraph` and `fast_paths`.
+//! Routes beside `pathfinding`, `petgraph`, `fast_paths`, and Recast and Detour.
 
 mod adjacency;
 mod contest;
 mod elevation;
 mod grids;
+mod levels;
+mod recast;
 mod roads;
 
 use std::path::Path;
@@ -17,6 +19,7 @@ pub fn rows(corpus: Option<&Path>) -> Result<Vec<Row>> {
         grids::rows(corpus)?,
         elevation::rows(corpus)?,
         roads::rows(corpus)?,
+        levels::rows(corpus)?,
     ]
     .concat())
 }

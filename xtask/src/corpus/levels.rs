@@ -8,14 +8,9 @@ use underfoot::ground::MeshSurface;
 use underfoot::prelude::*;
 
 use crate::input::levels::{self, Level, Options};
-use crate::input::trips::{Trips, length_from_above};
+use crate::input::trips::{LEAST_AGREEING, LENGTH_TOLERANCE, Trips, length_from_above};
 use crate::{files, progress};
 
-/// The share of trips that must agree on whether there is a route.
-const LEAST_AGREEING: f64 = 0.98;
-/// How far the geometric mean of the lengths may differ. Single trips differ more, since the right
-/// answers come from a mesh on which routes are not always the shortest.
-const LENGTH_TOLERANCE: f64 = 0.05;
 /// How far a walker moves in a tick, in cells.
 const SPEED: f32 = 0.2;
 /// What a walker's step and height are allowed for rounding, in metres.

@@ -8,6 +8,12 @@ use underfoot::nav::{FloorGrid, FloorNode, Walker};
 
 use crate::files;
 
+/// The share of trips that must agree on whether there is a route.
+pub const LEAST_AGREEING: f64 = 0.98;
+/// How far the geometric mean of the lengths may differ. Single trips differ more, since the right
+/// answers come from a mesh on which routes are not always the shortest.
+pub const LENGTH_TOLERANCE: f64 = 0.05;
+
 /// The line `walker RADIUS HEIGHT STEP DEGREES CELL`, then a line `X Y Z X Y Z LENGTH` for each trip.
 pub struct Trips {
     /// It drops no deeper than it steps.
