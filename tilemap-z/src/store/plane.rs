@@ -59,6 +59,20 @@ impl Plane {
         core::array::from_fn(|y| core::array::from_fn(|x| at(x, y)))
     }
 
+    /// Fills `out` with the values along a row from `start`, a page at a time.
+    #[inline]
+    pub fn read_row(&self, mut start: IVec2, mut out: &mut [u16]) {
+        while !out.is_empty() {
+            let first = slot(start);
+            let (part, rest) = out.split_at_mut(out.len().min(SIDE - first % SIDE));
+            match self.pages.find(start) {
+                Some(page) => part.copy_from_slice(&page.values()[first..][..part.len()]),
+                None => part.fill(0),
+            }
+            (start.x, out) = (start.x + part.len() as i32, rest);
+        }
+    }
+
     /// Writes to one cell on the map, and says whether it changed.
     #[inline]
     pub fn write(&mut self, cell: IVec2, overwrite: Overwrite) -> bool {

@@ -13,6 +13,8 @@ pub(crate) struct HashSums {
     layout: Layout,
     tree: Table<u64>,
     total: u64,
+    /// What has been added for the latest chunk and is not in the tree yet, since edits come in runs.
+    pending: (Chunk, u64),
 }
 
 impl HashSums {
@@ -22,6 +24,7 @@ impl HashSums {
             layout,
             tree: Table::filled(layout, 0),
             total: 0,
+            pending: (Chunk { row: 0, column: 0 }, 0),
         };
         for chunk in layout.chunks() {
             sums.add(chunk, cells.chunk_hash(chunk));
@@ -40,6 +43,14 @@ impl HashSums {
             return;
         }
         self.total = self.total.wrapping_add(change);
+        if chunk != self.pending.0 {
+            let (earlier, sum) = core::mem::replace(&mut self.pending, (chunk, 0));
+            self.add_to_tree(earlier, sum);
+        }
+        self.pending.1 = self.pending.1.wrapping_add(change);
+    }
+
+    fn add_to_tree(&mut self, chunk: Chunk, change: u64) {
         let size = self.layout.size_in_chunks();
         for row in holders(chunk.row, size.y as usize) {
             let row = self.tree.row_mut(row);
@@ -64,9 +75,11 @@ impl HashSums {
     /// The sum over the first so many rows and columns.
     #[inline]
     fn corner(&self, rows: usize, columns: usize) -> u64 {
+        let (latest, pending) = self.pending;
+        let is_inside = latest.row < rows && latest.column < columns;
         parts(rows)
             .flat_map(|row| parts(columns).map(move |column| self.tree[Chunk { row, column }]))
-            .fold(0, u64::wrapping_add)
+            .fold(if is_inside { pending } else { 0 }, u64::wrapping_add)
     }
 
     /// Panics unless every sum from the first chunk is that of the chunks' hashes.

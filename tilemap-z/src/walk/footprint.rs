@@ -6,6 +6,7 @@
 
 use glam::IVec2;
 
+use super::clearing::Clearing;
 use super::filter::StepFilter;
 use super::mover::Mover;
 use super::refusal::StepRefusal;
@@ -141,65 +142,47 @@ impl<'a, F: StepFilter> Body<'a, F> {
     }
 }
 
-/// Whether a body stands at `position`, with no other in the way of any part.
+/// Whether a body stands at `position`, which is on the map, with no other in the way of any part.
 pub(super) fn large_body_fits<F: StepFilter>(
     map: &TileMap,
     mover: &Mover<F>,
     position: TilePosition,
 ) -> bool {
-    let (min, size) = bounds(mover, position.cell());
+    let ((min, size), mut clearing) = (bounds(mover, position.cell()), Clearing::EMPTY);
     let is_free = |place| !mover.filter().is_taken(place);
-    if is_in_the_open(map, mover, position) {
-        return parts(size).all(|part| is_free(TilePosition::new(min + part, position.z())));
+    if clearing.read(map, mover, min, size) && clearing.place(position.cell()) == Some(position) {
+        return parts(size).all(|part| clearing.place(min + part).is_some_and(is_free));
     }
     Body::at(map, mover, position)
         .is_ok_and(|body| parts(size).all(|part| is_free(body.place(part))))
 }
 
-/// Where a step in each direction ends, whatever the diagonal rule says.
+/// Where a step in each direction from a place on the map ends, whatever the diagonal rule says.
 pub(super) fn large_body_landings<F: StepFilter>(
     map: &TileMap,
     mover: &Mover<F>,
     from: TilePosition,
 ) -> [Option<TilePosition>; 8] {
-    if is_in_the_open(map, mover, from) {
-        return TileDirection::ALL.map(|direction| enter_open(mover, from, direction));
+    let ((min, size), mut clearing) = (bounds(mover, from.cell()), Clearing::EMPTY);
+    if !(clearing.read(map, mover, min - 1, size + 2) && clearing.place(from.cell()) == Some(from))
+    {
+        let body = Body::at(map, mover, from);
+        return TileDirection::ALL.map(|direction| body.as_ref().ok()?.enter(direction).ok());
     }
-    let body = Body::at(map, mover, from);
-    TileDirection::ALL.map(|direction| body.as_ref().ok()?.enter(direction).ok())
-}
-
-/// Whether a body at `position` has bare, level land of one kind under it and all round it. It can
-/// then take every step that no other body is in the way of.
-fn is_in_the_open<F: StepFilter>(map: &TileMap, mover: &Mover<F>, position: TilePosition) -> bool {
-    let (min, size) = bounds(mover, position.cell());
-    let (cells, word) = (map.cells(), map.cells().word(position.cell()));
-    // One more row and column hold the far corners of stretched land.
-    position.z() == word.z().get()
-        && Site::read(map, mover, position.cell())
-            .land_floor()
-            .is_some()
-        && parts(size + 3)
-            .map(|part| min - 1 + part)
-            .all(|cell| cells.word(cell).0 == word.0 && map.statics_at(cell).is_empty())
-}
-
-/// Where a step [in the open](is_in_the_open) ends.
-fn enter_open<F: StepFilter>(
-    mover: &Mover<F>,
-    from: TilePosition,
-    direction: TileDirection,
-) -> Option<TilePosition> {
-    let ((min, size), offset) = (bounds(mover, from.cell()), direction.offset());
-    let is_taken = |part| {
-        mover
-            .filter()
-            .is_taken(TilePosition::new(min + offset + part, from.z()))
-    };
-    let edge = |axis: usize| if offset[axis] > 0 { size[axis] - 1 } else { 0 };
-    let blocked = offset.x != 0 && (0..size.y).any(|y| is_taken(IVec2::new(edge(0), y)))
-        || offset.y != 0 && (0..size.x).any(|x| is_taken(IVec2::new(x, edge(1))));
-    (!blocked).then(|| TilePosition::new(from.cell() + offset, from.z()))
+    let stands = parts(size).all(|part| clearing.place(min + part).is_some());
+    TileDirection::ALL.map(|direction| {
+        let offset = direction.offset();
+        let is_open = |part| {
+            clearing
+                .place(min + offset + part)
+                .is_some_and(|place| !mover.filter().is_taken(place))
+        };
+        let leading = |axis: usize| if offset[axis] > 0 { size[axis] - 1 } else { 0 };
+        let is_clear = stands
+            && (offset.x == 0 || (0..size.y).all(|y| is_open(IVec2::new(leading(0), y))))
+            && (offset.y == 0 || (0..size.x).all(|x| is_open(IVec2::new(x, leading(1)))));
+        clearing.place(from.cell() + offset).filter(|_| is_clear)
+    })
 }
 
 /// The least cell and the size of the footprint of a mover in `cell`.

@@ -1,5 +1,6 @@
 //! Walking: who moves, where they can stand, and where one step takes them.
 
+mod clearing;
 mod filter;
 mod footprint;
 mod mover;

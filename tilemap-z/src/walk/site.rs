@@ -29,6 +29,15 @@ pub(super) struct Floor {
     cover: i32,
 }
 
+/// How much a cell asks of the step rule.
+pub(super) enum SiteKind {
+    /// Only its land matters, which is stood on at this height.
+    Bare(i32),
+    /// No step ends in it.
+    Closed,
+    Built,
+}
+
 /// What the cell being left allows.
 #[derive(Clone, Copy)]
 pub(super) struct Footing {
@@ -89,6 +98,21 @@ impl<'a, F: StepFilter> Site<'a, F> {
             Swimming::Only => water,
         };
         carries.then_some(self.land)
+    }
+
+    #[inline]
+    pub fn kind(&self) -> SiteKind {
+        if self
+            .statics()
+            .any(|item| self.carries(item, StaticFlags::NONE))
+        {
+            return SiteKind::Built;
+        }
+        match self.land_floor().map(|land| land.z) {
+            Some(z) if !self.statics().any(Static::is_solid) => SiteKind::Bare(z),
+            Some(z) if self.is_clear(z, z + i32::from(self.mover.body_height())) => SiteKind::Built,
+            _ => SiteKind::Closed,
+        }
     }
 
     /// Everything here that this mover could stand on, given the room.
