@@ -1,4 +1,5 @@
-//! How the time of a sample grows from 100 parts to 100,000 at the same density.
+//! How the time of a sample grows from 100 parts to 100,000 at the same density, and the
+//! time of the dearest edits.
 
 use std::hint::black_box;
 use std::time::Duration;
@@ -6,7 +7,7 @@ use std::time::Duration;
 use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
 use underfoot_fixtures::Rng;
 use underfoot_fixtures::ground::scenes;
-use underfoot_ground::{BoxSurface, ColliderSurface, GroundSurface};
+use underfoot_ground::{BoxSurface, ColliderSet, ColliderSurface, GroundSurface, Solid};
 
 fn growth(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("sample");
@@ -41,5 +42,35 @@ fn growth(criterion: &mut Criterion) {
     group.finish();
 }
 
-criterion_group!(benches, growth);
+/// A hull of the most points, and the removal of solids that all stand on one spot.
+fn edits(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("edit");
+    group
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(200))
+        .measurement_time(Duration::from_millis(500));
+    let barrel = (0..256u16).map(|at| {
+        let (sin, cos) = libm::sincosf(f32::from(at / 2) * std::f32::consts::TAU / 128.0);
+        [sin, f32::from(at % 2), cos]
+    });
+    group.bench_function("hull of a barrel", |bencher| {
+        bencher.iter(|| Solid::hull(barrel.clone()))
+    });
+    for count in [2500, 25_000] {
+        let mut stack = ColliderSet::new();
+        let block = Solid::cuboid([0.0; 3], [1.0; 3]).unwrap();
+        let ids: Vec<_> = (0..count)
+            .map(|_| stack.insert(block.clone()).unwrap().0)
+            .collect();
+        group.bench_function(BenchmarkId::new("remove a stack", count), |bencher| {
+            bencher.iter(|| {
+                let mut stack = stack.clone();
+                ids.iter().filter_map(|&id| stack.remove(id)).count()
+            })
+        });
+    }
+    group.finish();
+}
+
+criterion_group!(benches, growth, edits);
 criterion_main!(benches);

@@ -6,6 +6,7 @@ use core::fmt;
 
 use glam::{Vec2, Vec3};
 
+use crate::cast::{Shot, ShotHit, SphereHit};
 use crate::order::min;
 use crate::ray::RayHit;
 use crate::surface::{Geometry, GroundSurface, SurfaceHit};
@@ -46,52 +47,96 @@ impl fmt::Debug for CompositeSurface<'_> {
     }
 }
 
-impl GroundSurface for CompositeSurface<'_> {
-    fn sample_band(&self, x: f32, z: f32, lo: f32, hi: f32) -> Option<SurfaceHit> {
-        self.parts
-            .iter()
-            .fold(None, |best, part| higher(best, part, x, z, lo, hi))
-    }
-
-    fn raycast(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
-        self.parts.iter().fold(None, |best, part| {
-            nearer(best, part, origin, direction, range)
-        })
-    }
-
-    fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
-        self.parts.iter().any(|part| part.obstructs(from, to))
-    }
-
-    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
-        for part in &self.parts {
-            part.geometry(min, max, visit);
+/// The queries of a surface whose members the macro `$each` goes through.
+macro_rules! queries {
+    ($each:ident $($place:tt)*) => {
+        fn sample_band(&self, x: f32, z: f32, lo: f32, hi: f32) -> Option<SurfaceHit> {
+            let mut best: Option<SurfaceHit> = None;
+            $each!(self [$($place)*] |place, member| {
+                let hit = member.sample_band(x, z, best.map_or(lo, |best| best.y), hi);
+                best = higher(best, hit, place);
+            });
+            best
         }
-    }
+
+        fn raycast(&self, origin: Vec3, direction: Vec3, mut range: f32) -> Option<RayHit> {
+            let mut best: Option<RayHit> = None;
+            $each!(self [$($place)*] |place, member| {
+                range = best.map_or(range, |best| best.distance);
+                let hit = member.raycast(origin, direction, range);
+                if let Some(hit) = hit.filter(|hit| best.is_none() || hit.distance < range) {
+                    best = Some(RayHit { member: Some(place), ..hit });
+                }
+            });
+            best
+        }
+
+        fn cast_shot(&self, shot: Shot) -> Option<ShotHit> {
+            let mut best: Option<ShotHit> = None;
+            $each!(self [$($place)*] |place, member| {
+                let end = best.map_or(shot.duration(), |best| best.time);
+                let hit = member.cast_shot(shot.with_duration(end));
+                if let Some(hit) = hit.filter(|hit| best.is_none() || hit.time < end) {
+                    best = Some(ShotHit { member: Some(place), ..hit });
+                }
+            });
+            best
+        }
+
+        fn cast_sphere(
+            &self,
+            center: Vec3,
+            radius: f32,
+            direction: Vec3,
+            mut range: f32,
+        ) -> Option<SphereHit> {
+            let mut best: Option<SphereHit> = None;
+            $each!(self [$($place)*] |place, member| {
+                range = best.map_or(range, |best| best.distance);
+                let hit = member.cast_sphere(center, radius, direction, range);
+                if let Some(hit) = hit.filter(|hit| best.is_none() || hit.distance < range) {
+                    best = Some(SphereHit { member: Some(place), ..hit });
+                }
+            });
+            best
+        }
+
+        fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
+            $each!(self [$($place)*] |_place, member| {
+                if member.obstructs(from, to) {
+                    return true;
+                }
+            });
+            false
+        }
+
+        fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+            $each!(self [$($place)*] |_place, member| { member.geometry(min, max, visit) });
+        }
+    };
+}
+
+macro_rules! each_listed {
+    ($all:ident [] |$place:ident, $member:ident| $body:block) => {
+        for ($place, $member) in (0u32..).zip(&$all.parts) $body
+    };
+}
+
+macro_rules! each_field {
+    ($all:ident [$($field:tt)+] |$place:ident, $member:ident| $body:block) => {$({
+        let ($place, $member) = ($field, &$all.$field);
+        $body
+    })+};
+}
+
+impl GroundSurface for CompositeSurface<'_> {
+    queries!(each_listed);
 }
 
 macro_rules! tuple {
     ($($part:ident $place:tt),+) => {
         impl<$($part: GroundSurface),+> GroundSurface for ($($part,)+) {
-            fn sample_band(&self, x: f32, z: f32, lo: f32, hi: f32) -> Option<SurfaceHit> {
-                let best = None;
-                $(let best = higher(best, &self.$place, x, z, lo, hi);)+
-                best
-            }
-
-            fn raycast(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
-                let best = None;
-                $(let best = nearer(best, &self.$place, origin, direction, range);)+
-                best
-            }
-
-            fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
-                $(self.$place.obstructs(from, to))||+
-            }
-
-            fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
-                $(self.$place.geometry(min, max, visit);)+
-            }
+            queries!(each_field $($place)+);
         }
     };
 }
@@ -105,34 +150,18 @@ tuple!(A 0, B 1, C 2, D 3, E 4, F 5);
 tuple!(A 0, B 1, C 2, D 3, E 4, F 5, G 6);
 tuple!(A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7);
 
-fn higher(
-    best: Option<SurfaceHit>,
-    part: &impl GroundSurface,
-    x: f32,
-    z: f32,
-    lo: f32,
-    hi: f32,
-) -> Option<SurfaceHit> {
-    match (
-        best,
-        part.sample_band(x, z, best.map_or(lo, |best| best.y), hi),
-    ) {
+/// `hit`, from the member at `place`, is no lower than `best`.
+#[inline]
+fn higher(best: Option<SurfaceHit>, hit: Option<SurfaceHit>, place: u32) -> Option<SurfaceHit> {
+    match (best, hit) {
         // A walk down the column goes on below this height, so it would miss the loser's solid.
         (Some(best), Some(hit)) if hit.y == best.y => {
             Some(best.with_underside(min(best.underside, hit.underside)))
         }
-        (best, hit) => hit.or(best),
+        (_, Some(hit)) => Some(SurfaceHit {
+            member: Some(place),
+            ..hit
+        }),
+        (best, None) => best,
     }
-}
-
-fn nearer(
-    best: Option<RayHit>,
-    part: &impl GroundSurface,
-    origin: Vec3,
-    direction: Vec3,
-    range: f32,
-) -> Option<RayHit> {
-    let hit = part.raycast(origin, direction, best.map_or(range, |best| best.distance));
-    hit.filter(|hit| best.is_none_or(|best| hit.distance < best.distance))
-        .or(best)
 }

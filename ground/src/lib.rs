@@ -31,7 +31,7 @@
 //!
 //! Larger input is refused with a [`GroundError`]: coordinates and heights within ±10⁹ m; 16,385²
 //! samples, with at most 65,537 on a side; 16,777,216 pads, solids or triangles; 256 points in a
-//! hull; 65,536 points in a ribbon.
+//! hull; 16,384² cells in a view; 65,536 points in a ribbon.
 //!
 //! # Features
 //!
@@ -50,6 +50,7 @@ extern crate alloc;
 extern crate std;
 
 mod bounds;
+mod cast;
 mod check;
 mod colliders;
 mod composite;
@@ -62,14 +63,17 @@ mod index;
 mod mesh;
 mod order;
 mod pads;
+mod paged;
 mod ray;
 mod ribbon;
 mod surface;
 mod triangles;
+mod view_grid;
 
 pub use glam;
 
 pub use bounds::{Bounds, Region};
+pub use cast::{LaunchAngles, Shot, ShotHit, SphereHit, launch_angles};
 pub use colliders::{ColliderSet, ColliderSurface, Solid, SolidId, SolidShape};
 pub use composite::CompositeSurface;
 pub use error::GroundError;
@@ -84,8 +88,9 @@ pub use mesh::{GroundMesh, GroundVertex};
 pub use pads::{BoxSurface, Pad};
 pub use ray::RayHit;
 pub use ribbon::{RibbonBuilder, RibbonPoint, RibbonSurface};
-pub use surface::{Geometry, GroundSurface, SAMPLE_REACH, SurfaceHit};
+pub use surface::{Geometry, GroundSurface, Part, SAMPLE_REACH, SurfaceHit};
 pub use triangles::MeshSurface;
+pub use view_grid::ViewGrid;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

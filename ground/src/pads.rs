@@ -1,15 +1,16 @@
 //! Level, axis-aligned pads.
 
-use alloc::vec::Vec;
+use alloc::sync::Arc;
 
 use glam::{DVec3, Vec2, Vec3};
 
 use crate::bounds::{Bounds, Region};
+use crate::cast::{Shape, Sweep, casts_by_sweep};
 use crate::check::{self, Checked};
 use crate::error::GroundError;
 use crate::index::{Floor, PartIndex};
 use crate::ray::{Crossing, Ray, RayHit};
-use crate::surface::{Batch, Geometry, GroundSurface, SurfaceHit};
+use crate::surface::{Batch, Geometry, GroundSurface, Part, SurfaceHit};
 
 /// A thin, level rectangle, edges included. It may be a stretch of a route.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,7 +107,7 @@ impl Pad {
 /// shorter side. The first pad wins a tie.
 #[derive(Clone, Debug, Default)]
 pub struct BoxSurface {
-    pads: Vec<Pad>,
+    pads: Arc<[Pad]>,
     index: PartIndex,
 }
 
@@ -122,7 +123,7 @@ impl BoxSurface {
         }
         Ok(Self {
             index: PartIndex::build(pads.iter().map(Pad::bounds)),
-            pads,
+            pads: pads.into(),
         })
     }
 
@@ -130,12 +131,19 @@ impl BoxSurface {
     pub fn pads(&self) -> &[Pad] {
         &self.pads
     }
+
+    fn sweep(&self, sweep: &dyn Sweep) {
+        self.index.sweep(sweep, |part| {
+            let [a, b, c, d] = self.pads[part as usize].corners();
+            sweep.meet(Shape::Thin(&[[a, b, c], [a, c, d]]), Some(Part::Pad(part)));
+        });
+    }
 }
 
 impl GroundSurface for BoxSurface {
     fn sample_band(&self, x: f32, z: f32, lo: f32, hi: f32) -> Option<SurfaceHit> {
         let column = Vec2::new(x, z);
-        let floor = self.index.highest(column, [lo, hi], |part, _| {
+        let (floor, part) = self.index.highest(column, [lo, hi], |part, _| {
             let pad = &self.pads[part as usize];
             pad.region.contains(x, z).then_some(Floor {
                 y: pad.y,
@@ -143,12 +151,12 @@ impl GroundSurface for BoxSurface {
                 detail: pad,
             })
         })?;
-        Some(floor.detail.hit(column))
+        Some(floor.detail.hit(column).on(Part::Pad(part)))
     }
 
     fn raycast(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
         let ray = Ray::new(origin, direction, range)?;
-        self.index.raycast(&ray, |part| {
+        let found = self.index.raycast(&ray, |part| {
             let pad = &self.pads[part as usize];
             let distance = (f64::from(pad.y) - ray.origin.y) / ray.direction.y;
             let point = ray.at(distance).as_vec3();
@@ -156,8 +164,11 @@ impl GroundSurface for BoxSurface {
                 distance,
                 normal: DVec3::Y,
             })
-        })
+        });
+        found.map(|(hit, part)| hit.on(Part::Pad(part)))
     }
+
+    casts_by_sweep!();
 
     fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
         Batch::gather(

@@ -3,9 +3,10 @@
 use glam::{DVec3, Vec3};
 
 use crate::order::min;
+use crate::surface::Part;
 
 /// Where a ray first meets a surface.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct RayHit {
     /// Metres from the ray's origin.
@@ -14,6 +15,17 @@ pub struct RayHit {
     pub point: Vec3,
     /// The unit normal on the side that the ray came from.
     pub normal: Vec3,
+    /// The place, from 0, of the surface that was hit in the outermost composite or tuple.
+    pub member: Option<u32>,
+    /// What was hit of that surface.
+    pub part: Option<Part>,
+}
+
+/// Equal places are equal hits, whatever `member` and `part` they were found on.
+impl PartialEq for RayHit {
+    fn eq(&self, other: &Self) -> bool {
+        (self.distance, self.point, self.normal) == (other.distance, other.point, other.normal)
+    }
 }
 
 impl RayHit {
@@ -23,6 +35,16 @@ impl RayHit {
             distance,
             point: point.into(),
             normal: normal.into(),
+            member: None,
+            part: None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn on(self, part: Part) -> Self {
+        Self {
+            part: Some(part),
+            ..self
         }
     }
 }
@@ -105,11 +127,7 @@ impl Ray {
         } else {
             normal
         };
-        Some(RayHit {
-            distance,
-            point,
-            normal: facing.as_vec3() + Vec3::ZERO,
-        })
+        Some(RayHit::new(distance, point, facing.as_vec3() + Vec3::ZERO))
     }
 
     /// A distance and its point as they are reported, unless it rounds to past the range.

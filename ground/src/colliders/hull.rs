@@ -1,5 +1,6 @@
 //! The faces of a convex hull.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use glam::{DVec3, Vec3};
@@ -18,31 +19,47 @@ pub(super) struct Plane {
     pub offset: f64,
 }
 
-/// Every plane through three of the points that has all the others on one side.
-///
-/// Hulls are small, and unlike an incremental hull this has no topology that repeated, collinear
-/// or coplanar points could break. Most triples are dropped after a look at a few points.
-pub(super) fn faces(points: &[Vec3]) -> Result<Vec<Plane>, GroundError> {
+/// A convex hull in the two forms that queries need.
+pub(super) struct Hull {
+    /// Its faces' planes, each once.
+    pub planes: Arc<[Plane]>,
+    /// Counter-clockwise from outside.
+    pub triangles: Arc<[[Vec3; 3]]>,
+}
+
+impl Hull {
+    pub fn new(points: &[Vec3]) -> Result<Self, GroundError> {
+        let corners = triangles(points)?;
+        Ok(Self {
+            triangles: corners
+                .iter()
+                .map(|face| face.map(|at| points[at]))
+                .collect(),
+            planes: planes(points, corners)?.into(),
+        })
+    }
+}
+
+/// Planes are worked out from their corners in the order of the points, not of the hull's growth.
+fn planes(points: &[Vec3], mut corners: Vec<[usize; 3]>) -> Result<Vec<Plane>, GroundError> {
     let points: Vec<DVec3> = points.iter().map(|point| point.as_dvec3()).collect();
     let size = points
         .iter()
         .fold(0.0, |size, point| max(size, point.distance(points[0])));
+    corners.iter_mut().for_each(|face| face.sort_unstable());
+    corners.sort_unstable(); // No two faces have the same corners.
     let mut faces: Vec<Plane> = Vec::new();
-    for (i, &a) in points.iter().enumerate() {
-        for (j, &b) in points.iter().enumerate().skip(i + 1) {
-            for &c in &points[j + 1..] {
-                if let Some(normal) = (b - a).cross(c - a).try_normalize()
-                    && let Some(normal) = outward(normal, a, &points, size * 1e-10)?
-                    && faces
-                        .iter()
-                        .all(|face| face.normal.distance_squared(normal) > 1e-18)
-                {
-                    faces.push(Plane {
-                        normal,
-                        offset: normal.dot(a),
-                    });
-                }
-            }
+    for [a, b, c] in corners.into_iter().map(|face| face.map(|at| points[at])) {
+        if let Some(normal) = (b - a).cross(c - a).try_normalize()
+            && let Some(normal) = outward(normal, a, &points, size * 1e-10)?
+            && faces
+                .iter()
+                .all(|face| face.normal.distance_squared(normal) > 1e-18)
+        {
+            faces.push(Plane {
+                normal,
+                offset: normal.dot(a),
+            });
         }
     }
     if faces.len() < 4 {
@@ -74,11 +91,11 @@ fn outward(
     }
 }
 
-/// The faces of the hull, counter-clockwise from outside.
+/// The corners of each face of the hull, counter-clockwise from outside.
 ///
 /// Points are added one at a time. They are compared as whole numbers of 2⁻⁴⁰ of the hull's size,
 /// where every test is exact, so repeated, collinear and coplanar points cannot tear it.
-pub(super) fn triangles(points: &[Vec3]) -> Result<Vec<[Vec3; 3]>, GroundError> {
+fn triangles(points: &[Vec3]) -> Result<Vec<[usize; 3]>, GroundError> {
     let bounds = Bounds::around(points.iter().copied());
     let size = (bounds.max.as_dvec3() - bounds.min.as_dvec3()).max_element();
     let scale = libm::scalbn(1.0, 40 - libm::frexp(size).1);
@@ -119,8 +136,7 @@ pub(super) fn triangles(points: &[Vec3]) -> Result<Vec<[Vec3; 3]>, GroundError> 
         faces.extend(horizon.map(|&(a, b)| face([a, b, point])));
     }
     debug_assert!(faces.len() <= MAX_TRIANGLES);
-    let corners = faces.iter().map(|face| face.corners.map(|at| points[at]));
-    Ok(corners.collect())
+    Ok(faces.iter().map(|face| face.corners).collect())
 }
 
 struct Face {

@@ -1,5 +1,6 @@
 //! Convex solids, and their tops as floors.
 
+mod clip;
 mod faces;
 mod hull;
 mod set;

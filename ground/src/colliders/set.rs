@@ -9,20 +9,21 @@ use crate::bounds::{Bounds, Region};
 use crate::check;
 use crate::error::GroundError;
 use crate::index::PartIndex;
+use crate::paged::Paged;
 
 /// A solid in a [`ColliderSet`]. It goes stale when the solid is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct SolidId {
-    slot: u32,
+    pub(crate) slot: u32,
     generation: u32,
 }
 
 /// Up to 16,777,216 indexed solids. A [`ColliderSurface`](crate::ColliderSurface) makes their tops
-/// floors.
+/// floors. A clone shares its pages of solids and of the index, and an edit copies only a few.
 #[derive(Clone, Debug, Default)]
 pub struct ColliderSet {
-    slots: Vec<Slot>,
-    free: Vec<u32>,
+    slots: Paged<Slot, 64>,
+    free: Paged<u32, 256>,
     index: PartIndex,
 }
 
@@ -124,7 +125,8 @@ impl ColliderSet {
         self.slots[slot as usize].solid.as_ref()
     }
 
-    fn id(&self, slot: u32) -> SolidId {
+    #[inline]
+    pub(super) fn id(&self, slot: u32) -> SolidId {
         SolidId {
             slot,
             generation: self.slots[slot as usize].generation,

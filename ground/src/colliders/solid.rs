@@ -1,12 +1,13 @@
 //! One convex solid.
 
-use alloc::boxed::Box;
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use glam::{BVec3, DQuat, DVec3, Vec2, Vec3};
 
+use super::clip::clip;
 use super::faces::{self, Triangle};
-use super::hull::{self, Plane};
+use super::hull::{self, Hull, Plane};
 use crate::bounds::Bounds;
 use crate::check;
 use crate::error::GroundError;
@@ -19,7 +20,7 @@ pub struct Solid {
     bounds: Bounds,
     faces: Faces,
     /// None for an axis-aligned box. Kept apart, since no query reads it.
-    shape: Option<Box<SolidShape>>,
+    shape: Option<Arc<SolidShape>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +28,7 @@ enum Faces {
     /// Those of the bounds.
     Upright,
     Turned(Turned),
-    Hull(Box<[Plane]>, Box<[Triangle]>),
+    Hull(Arc<[Plane]>, Arc<[Triangle]>),
 }
 
 /// A turned box. In a large set, working out its faces is quicker than fetching them from memory.
@@ -144,7 +145,7 @@ impl Solid {
         Ok(Self {
             bounds,
             faces: Faces::Turned(turned),
-            shape: Some(Box::new(shape)),
+            shape: Some(Arc::new(shape)),
         })
     }
 
@@ -156,16 +157,13 @@ impl Solid {
         const FIELD: &str = "the number of hull points";
         let points = check::points(FIELD, points, hull::MAX_POINTS)?;
         check::count(FIELD, points.len() as u64, 4..=hull::MAX_POINTS as u64)?;
-        let (bounds, faces) = (
-            Bounds::around(points.iter().copied()),
-            hull::faces(&points)?,
-        );
-        let triangles = hull::triangles(&points)?;
+        let bounds = Bounds::around(points.iter().copied());
+        let Hull { planes, triangles } = Hull::new(&points)?;
         let shape = SolidShape::Hull { points };
         Ok(Self {
             bounds,
-            faces: Faces::Hull(faces.into(), triangles.into()),
-            shape: Some(Box::new(shape)),
+            faces: Faces::Hull(planes, triangles),
+            shape: Some(Arc::new(shape)),
         })
     }
 
@@ -260,32 +258,4 @@ impl Solid {
             0.0,
         )
     }
-}
-
-#[inline]
-fn clip(faces: &[Plane], origin: DVec3, direction: DVec3, give: f64) -> Option<[Crossing; 2]> {
-    let mut enter = Crossing {
-        distance: f64::NEG_INFINITY,
-        normal: DVec3::NEG_Y,
-    };
-    let mut exit = Crossing {
-        distance: f64::INFINITY,
-        normal: DVec3::Y,
-    };
-    for &Plane { normal, offset } in faces {
-        let (room, rate) = (offset - normal.dot(origin), normal.dot(direction));
-        if rate.abs() <= 1e-12 {
-            if room < -give {
-                return None;
-            }
-            continue;
-        }
-        let distance = room / rate;
-        if rate > 0.0 && distance < exit.distance {
-            exit = Crossing { distance, normal };
-        } else if rate < 0.0 && distance > enter.distance {
-            enter = Crossing { distance, normal };
-        }
-    }
-    (enter.distance <= exit.distance + give).then_some([enter, exit])
 }

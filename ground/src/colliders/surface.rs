@@ -4,11 +4,12 @@ use glam::{Vec2, Vec3};
 
 use super::set::ColliderSet;
 use crate::bounds::{Bounds, Region};
+use crate::cast::{Shape, Sweep, casts_by_sweep};
 use crate::check;
 use crate::error::GroundError;
 use crate::order::{max, min};
 use crate::ray::{Ray, RayHit};
-use crate::surface::{Geometry, GroundSurface, SurfaceHit};
+use crate::surface::{Geometry, GroundSurface, Part, SurfaceHit};
 
 /// A view of a [`ColliderSet`] in which the top of every solid is a floor, even inside another.
 ///
@@ -44,25 +45,38 @@ impl<'a> ColliderSurface<'a> {
         let give = 1e-12 * (ray.origin.y.abs() + distances[1]);
         min(a, b) - give <= f64::from(self.max_y) && max(a, b) + give >= f64::from(self.min_y)
     }
+
+    fn sweep(&self, sweep: &dyn Sweep) {
+        self.set.index().sweep(sweep, |slot| {
+            if let Some(solid) = self.set.in_slot(slot) {
+                let part = Some(Part::Solid(self.set.id(slot)));
+                solid.faces_between([self.min_y, self.max_y], |faces| {
+                    sweep.meet(Shape::Solid(faces), part)
+                });
+            }
+        });
+    }
 }
 
 impl GroundSurface for ColliderSurface<'_> {
     fn sample_band(&self, x: f32, z: f32, lo: f32, hi: f32) -> Option<SurfaceHit> {
         let column = Vec2::new(x, z);
         let band = [max(lo, self.min_y), min(hi, self.max_y.next_up())];
-        let floor = self.set.index().highest(column, band, |slot, least| {
+        let (floor, part) = self.set.index().highest(column, band, |slot, least| {
             self.set.in_slot(slot)?.floor(column, [least, band[1]])
         })?;
-        Some(SurfaceHit::new(floor.y, floor.detail).with_underside(floor.rank))
+        let hit = SurfaceHit::new(floor.y, floor.detail).with_underside(floor.rank);
+        Some(hit.on(Part::Solid(self.set.id(part))))
     }
 
     fn raycast(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
         let ray = Ray::new(origin, direction, range)?;
-        self.set.index().raycast(&ray, |slot| {
+        let found = self.set.index().raycast(&ray, |slot| {
             let span = self.set.in_slot(slot)?.span(ray.origin, ray.direction)?;
             span.into_iter()
                 .find(|face| face.distance >= 0.0 && self.sees(&ray, [face.distance; 2]))
-        })
+        });
+        found.map(|(hit, part)| hit.on(Part::Solid(self.set.id(part))))
     }
 
     fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
@@ -79,6 +93,8 @@ impl GroundSurface for ColliderSurface<'_> {
                 })
         })
     }
+
+    casts_by_sweep!();
 
     fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
         self.set.index().over(Region { min, max }, |slot| {

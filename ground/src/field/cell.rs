@@ -1,8 +1,9 @@
 //! One cell's two triangles: the single definition of the surface.
 
-use glam::{DVec2, DVec3, UVec2, Vec3};
+use glam::{DVec2, DVec3, UVec2, Vec2, Vec3};
 
 use super::grid::Grid;
+use super::samples::{Page, SIDE, STRIDE, place};
 
 /// How close to a cell's edge counts as on it, in cells.
 pub(super) const EDGE: f64 = 1e-9;
@@ -16,6 +17,17 @@ pub(super) struct Cell {
 }
 
 impl Cell {
+    /// The cell at `at`, which is in this page; none if it is a hole.
+    #[inline(always)]
+    pub fn in_page(page: &Page, at: UVec2) -> Option<Self> {
+        let span = &page[place(at % SIDE)..];
+        let [a, b, c, d] = [span[0], span[1], span[STRIDE], span[STRIDE + 1]];
+        (!((a + b) + (c + d)).is_nan()).then(|| Self {
+            at,
+            corners: [a.into(), b.into(), c.into(), d.into()],
+        })
+    }
+
     /// The rise per cell along X and Z of the triangle with corner (1, 0), or else of the other.
     #[inline]
     pub fn rise(&self, along_x: bool) -> DVec2 {
@@ -35,31 +47,33 @@ impl Cell {
 impl Grid {
     #[inline]
     pub fn cell(&self, at: UVec2) -> Option<Cell> {
-        let (first, columns) = (self.layout.index(at), self.layout.size.x as usize);
-        let span = &self.heights[first..first + columns + 2];
-        let [a, b, c, d] = [span[0], span[1], span[columns], span[columns + 1]];
-        (!((a + b) + (c + d)).is_nan()).then(|| Cell {
-            at,
-            corners: [a.into(), b.into(), c.into(), d.into()],
-        })
+        Cell::in_page(self.heights.page(at / SIDE), at)
     }
 
-    /// The ground cell that holds a point given in cells, and the position in it.
+    /// The ground cell that holds a column or is nearest on the border, and the position in it.
     #[inline(always)]
-    pub fn locate(&self, at: DVec2) -> Option<(Cell, DVec2)> {
-        let cell = self
-            .cell(self.layout.cell_of(at))
-            .or_else(|| self.on_rim(at))?;
-        Some((cell, at - cell.at.as_dvec2()))
+    pub fn locate(&self, column: Vec2) -> Option<(Cell, DVec2)> {
+        let at = self.layout.to_grid(column);
+        match self.cell(self.layout.cell_of(at)) {
+            Some(cell) => Some((cell, at - cell.at.as_dvec2())),
+            None => self.on_rim(column),
+        }
     }
 
-    /// The rim of a hole belongs to the ground beside it.
+    /// The rim of a hole belongs to the ground beside it, wherever rounding has put it.
     #[cold]
-    fn on_rim(&self, at: DVec2) -> Option<Cell> {
-        let nudges = [[-EDGE, -EDGE], [EDGE, -EDGE], [-EDGE, EDGE], [EDGE, EDGE]];
-        nudges
-            .into_iter()
-            .find_map(|nudge| self.cell(self.layout.cell_of(at + DVec2::from(nudge))))
+    fn on_rim(&self, column: Vec2) -> Option<(Cell, DVec2)> {
+        let (at, give) = (
+            self.layout.to_grid(column),
+            self.layout.rounding(column) + EDGE,
+        );
+        let ways = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].map(DVec2::from);
+        let cell =
+            (ways.into_iter()).find_map(|way| self.cell(self.layout.cell_of(at + way * give)))?;
+        Some((
+            cell,
+            (at - cell.at.as_dvec2()).clamp(DVec2::ZERO, DVec2::ONE),
+        ))
     }
 
     /// The upward normal, not of unit length, of a plane with this rise per cell.

@@ -4,8 +4,9 @@ use alloc::vec::Vec;
 
 use glam::UVec2;
 
-use super::grid::{HOLE, check_height, rectangle};
+use super::grid::{check_height, rectangle};
 use super::height_field::HeightField;
+use super::samples::HOLE;
 use crate::bounds::Region;
 use crate::check;
 use crate::error::GroundError;
@@ -119,10 +120,15 @@ impl HeightField {
     }
 
     fn apply(&mut self, change: impl Fn(f64) -> f64) -> Region {
-        for y in self.grid.heights.iter_mut().filter(|y| !y.is_nan()) {
-            *y = change(f64::from(*y)) as f32;
-        }
-        self.changed(UVec2::ZERO, self.grid.layout.last())
+        let old = self.grid.heights.clone();
+        let new = |y: f32| {
+            if y.is_nan() {
+                HOLE
+            } else {
+                change(y.into()) as f32
+            }
+        };
+        self.write_all(old.iter().map(new))
     }
 
     fn samples_in(&self, min: UVec2, max: UVec2) -> Result<usize, GroundError> {
@@ -138,16 +144,13 @@ impl HeightField {
         Ok((max - min + 1).element_product() as usize)
     }
 
-    fn write(&mut self, min: UVec2, max: UVec2, heights: impl IntoIterator<Item = f32>) -> Region {
-        for (at, y) in rectangle(min, max).zip(heights) {
-            let index = self.grid.layout.index(at);
-            self.grid.heights[index] = y;
-        }
-        self.changed(min, max)
+    pub(super) fn write_all(&mut self, heights: impl IntoIterator<Item = f32>) -> Region {
+        self.write(UVec2::ZERO, self.grid.layout.last(), heights)
     }
 
-    /// Brings the pyramid up to date, and returns the cells that touch the samples.
-    pub(super) fn changed(&mut self, min: UVec2, max: UVec2) -> Region {
+    /// Replaces samples, brings the pyramid up to date, and returns the cells that touch them.
+    fn write(&mut self, min: UVec2, max: UVec2, heights: impl IntoIterator<Item = f32>) -> Region {
+        self.grid.heights.write(min, max, heights);
         self.pyramid.update(&self.grid, min, max);
         let layout = &self.grid.layout;
         Region {

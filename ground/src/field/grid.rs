@@ -1,15 +1,11 @@
 //! The samples, and where they lie in the world.
 
-use alloc::vec::Vec;
-
 use glam::{DVec2, IVec2, UVec2, Vec2};
 
+use super::samples::Samples;
 use crate::bounds::Region;
 use crate::check::{self, Checked};
 use crate::error::GroundError;
-
-/// What a hole holds. No NaN ever leaves the field, except in the flat list.
-pub(crate) const HOLE: f32 = f32::NAN;
 
 const MAX_SIDE: u64 = 65_537;
 const MAX_SAMPLES: u64 = 16_385 * 16_385;
@@ -112,6 +108,16 @@ impl Layout {
         at.max(DVec2::ZERO).min(self.cells)
     }
 
+    /// How far, in cells, rounding to `f32` may have moved a column off the line that it was meant
+    /// to be on.
+    pub fn rounding(&self, column: Vec2) -> DVec2 {
+        let column = column.clamp(self.region.min, self.region.max);
+        let step = column.abs().map(|at| at.next_up() - at).as_dvec2();
+        let way = (column - self.region.min).abs().as_dvec2();
+        let metres = step / 2.0 + way * f64::from(f32::EPSILON);
+        (metres * self.cells_per_metre).min(DVec2::splat(0.5))
+    }
+
     /// The cell that holds a point given in cells, or the nearest one.
     #[inline]
     pub fn cell_of(&self, at: DVec2) -> UVec2 {
@@ -122,7 +128,7 @@ impl Layout {
 #[derive(Clone)]
 pub(super) struct Grid {
     pub layout: Layout,
-    pub heights: Vec<f32>,
+    pub heights: Samples,
 }
 
 impl Grid {
@@ -131,7 +137,7 @@ impl Grid {
     pub fn height(&self, at: UVec2) -> Option<f32> {
         at.cmplt(self.layout.size)
             .all()
-            .then(|| self.heights[self.layout.index(at)])
+            .then(|| self.heights.get(at))
             .filter(|y| !y.is_nan())
     }
 
@@ -142,6 +148,6 @@ impl Grid {
 
     /// The heights of everything but the holes.
     pub fn ground(&self) -> impl Iterator<Item = f32> {
-        self.heights.iter().copied().filter(|y| !y.is_nan())
+        self.heights.iter().filter(|y| !y.is_nan())
     }
 }

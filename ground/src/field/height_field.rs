@@ -5,8 +5,9 @@ use core::fmt;
 
 use glam::{UVec2, Vec2};
 
-use super::grid::{Grid, HOLE, Layout, check_height, sample_count};
+use super::grid::{Grid, Layout, check_height, sample_count};
 use super::pyramid::Pyramid;
+use super::samples::{HOLE, Samples};
 use crate::bounds::Region;
 use crate::check;
 use crate::error::GroundError;
@@ -18,7 +19,8 @@ use crate::error::GroundError;
 /// cells around it; the rim of a hole is ground.
 ///
 /// A field has from 2 to 65,537 samples on a side and at most 16,385² in all. Heights and corners
-/// are within ±10⁹ m, and spacings at least 10⁻⁶ m. It takes about 4.5 bytes a sample.
+/// are within ±10⁹ m, and spacings at least 10⁻⁶ m. It takes about 4.7 bytes a sample.
+/// A clone shares them, and an edit copies only the pages of 64 x 64 cells that it touches.
 #[derive(Clone)]
 pub struct HeightField {
     pub(super) grid: Grid,
@@ -41,7 +43,7 @@ impl HeightField {
             .samples()
             .zip(&heights)
             .try_for_each(|(at, &y)| check_height(at, y))?;
-        Ok(Self::from_grid(Grid { layout, heights }))
+        Ok(Self::from_list(layout, &heights))
     }
 
     /// Asks a function of (column, row) for each height, row by row.
@@ -66,10 +68,13 @@ impl HeightField {
         mut height: impl FnMut(u32, u32) -> Option<f32>,
     ) -> Result<Self, GroundError> {
         let layout = Layout::new(size.into(), spacing.into(), Vec2::ZERO)?;
-        let mut heights = Vec::with_capacity(sample_count(layout.size)?);
-        for at in layout.samples() {
-            heights.push(height(at.x, at.y).map_or(Ok(HOLE), |y| check_height(at, y).map(|()| y))?);
-        }
+        let heights = Samples::try_new(layout.size, |row, line| {
+            for (column, place) in (0..).zip(line) {
+                let checked = |y| check_height(UVec2::new(column, row), y).map(|()| y);
+                *place = height(column, row).map_or(Ok(HOLE), checked)?;
+            }
+            Ok::<(), GroundError>(())
+        })?;
         Ok(Self::from_grid(Grid { layout, heights }))
     }
 
@@ -81,10 +86,15 @@ impl HeightField {
         heights: Vec<f32>,
     ) -> Result<Self, GroundError> {
         check::length(sample_count(size)?, heights.len())?;
-        Ok(Self::from_grid(Grid {
-            layout: Layout::new(size, spacing, Vec2::ZERO)?,
-            heights,
-        }))
+        Ok(Self::from_list(
+            Layout::new(size, spacing, Vec2::ZERO)?,
+            &heights,
+        ))
+    }
+
+    pub(super) fn from_list(layout: Layout, heights: &[f32]) -> Self {
+        let heights = Samples::new(layout.size, heights);
+        Self::from_grid(Grid { layout, heights })
     }
 
     pub(super) fn from_grid(grid: Grid) -> Self {
@@ -143,10 +153,7 @@ impl HeightField {
 
     /// Every sample, row by row; none for a hole.
     pub fn heights(&self) -> impl ExactSizeIterator<Item = Option<f32>> + Clone {
-        self.grid
-            .heights
-            .iter()
-            .map(|&y| (!y.is_nan()).then_some(y))
+        self.grid.heights.iter().map(|y| (!y.is_nan()).then_some(y))
     }
 }
 

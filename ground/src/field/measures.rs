@@ -59,7 +59,7 @@ impl HeightField {
 
     /// How many samples are holes.
     pub fn hole_count(&self) -> usize {
-        self.grid.heights.len() - self.grid.ground().count()
+        self.heights().len() - self.grid.ground().count()
     }
 
     /// The mean of the samples; none if all are holes.

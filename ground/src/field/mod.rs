@@ -13,17 +13,22 @@ mod probe;
 mod pyramid;
 mod rays;
 mod resolution;
+mod samples;
 mod sampling;
 #[cfg(feature = "serde")]
 mod save;
 mod sheets;
 mod sieve;
 mod solid;
+mod sweeps;
+#[cfg(test)]
+mod tests;
 mod trace;
+mod viewshed;
 mod walk;
 
-#[cfg(feature = "import")]
-pub(crate) use grid::{HOLE, sample_count};
 pub use height_field::HeightField;
 pub use rays::{FieldHit, RayOutcome};
 pub use solid::MassProperties;
+#[cfg(feature = "import")]
+pub(crate) use {grid::sample_count, samples::HOLE};

@@ -2,13 +2,14 @@
 //!
 //! A node keeps its 16 blocks side by side, so that a ray can be tested against all of them at once.
 
-use alloc::vec;
 use alloc::vec::Vec;
 
 use glam::UVec2;
 
 use super::grid::{Grid, rectangle};
+use super::samples::STRIDE;
 use crate::order::{max, min};
+use crate::paged::Paged;
 
 /// The range of a block that holds only holes.
 pub(super) const EMPTY: [f32; 2] = [f32::INFINITY, f32::NEG_INFINITY];
@@ -31,7 +32,7 @@ impl Node {
 #[derive(Clone)]
 struct Level {
     columns: u32,
-    nodes: Vec<Node>,
+    nodes: Paged<Node, 64>,
 }
 
 /// A block of rank `r` is 4^r cells wide, and includes the samples on its edges. From rank 2 up it
@@ -71,7 +72,7 @@ impl Pyramid {
             size = (size + 3) / 4;
             levels.push(Level {
                 columns: size.x,
-                nodes: vec![empty; size.element_product() as usize],
+                nodes: Paged::filled(size.element_product() as usize, &empty),
             });
         }
         let mut pyramid = Self {
@@ -87,27 +88,27 @@ impl Pyramid {
     pub fn update(&mut self, grid: &Grid, min: UVec2, max: UVec2) {
         let last = grid.layout.last();
         self.unbroken |= min == UVec2::ZERO && max == last;
-        self.unbroken = self.unbroken
-            && (min.y..max.y + 1).all(|row| {
-                let [start, end] =
-                    [min.x, max.x].map(|column| grid.layout.index(UVec2::new(column, row)));
-                !grid.heights[start..=end]
-                    .iter()
-                    .fold(false, |any, y| any | y.is_nan())
+        for row in min.y..max.y + 1 {
+            grid.heights.runs(row, [min.x, max.x], |run| {
+                self.unbroken &= !run.iter().fold(false, |any, y| any | y.is_nan());
             });
+        }
         let (mut first, mut end) = (min.saturating_sub(UVec2::ONE) / 4, max.min(last - 1) / 4);
         for rank in 1..self.top() {
-            for at in rectangle(first, end) {
-                let range = if rank == 1 {
-                    scan(grid, at * 4, (at * 4 + 4).min(last))
-                } else {
-                    self.node(rank, at).range()
-                };
-                let level = &mut self.levels[rank as usize - 1];
-                let node = &mut level.nodes[(at.y / 4 * level.columns + at.x / 4) as usize];
-                for (bounds, bound) in node.0.iter_mut().zip(range) {
-                    bounds[at.y as usize % 4][at.x as usize % 4] = bound;
+            for parent in rectangle(first / 4, end / 4) {
+                let mut node = *self.node(rank + 1, parent);
+                for at in rectangle(first.max(parent * 4), end.min(parent * 4 + 3)) {
+                    let range = if rank == 1 {
+                        block_range(grid, at * 4)
+                    } else {
+                        self.node(rank, at).range()
+                    };
+                    for (bounds, bound) in node.0.iter_mut().zip(range) {
+                        bounds[at.y as usize % 4][at.x as usize % 4] = bound;
+                    }
                 }
+                let level = &mut self.levels[rank as usize - 1];
+                level.nodes[(parent.y * level.columns + parent.x) as usize] = node;
             }
             (first, end) = (first / 4, end / 4);
         }
@@ -131,6 +132,12 @@ impl Pyramid {
     pub fn low_around(&self, cell: UVec2) -> f32 {
         let slot = cell / 4 % 4;
         self.node(2, cell / 16).0[0][slot.y as usize][slot.x as usize]
+    }
+
+    /// The highest sample of a block of 4 x 4 cells.
+    #[inline]
+    pub fn high_of(&self, block: UVec2) -> f32 {
+        self.node(2, block / 4).0[1][block.y as usize % 4][block.x as usize % 4]
     }
 
     pub fn search(&self, grid: &Grid, search: &mut impl Search) {
@@ -169,11 +176,48 @@ impl Pyramid {
 pub(super) fn scan(grid: &Grid, first: UVec2, last: UVec2) -> [f32; 2] {
     let mut range = EMPTY;
     for row in first.y..last.y + 1 {
-        let [start, end] =
-            [first.x, last.x].map(|column| grid.layout.index(UVec2::new(column, row)));
-        for &y in &grid.heights[start..=end] {
-            range = [min(range[0], y), max(range[1], y)];
-        }
+        grid.heights
+            .runs(row, [first.x, last.x], |run| range = widened(range, run));
     }
     range
+}
+
+/// The range of the 4 x 4 cells from `first`.
+#[inline]
+fn block_range(grid: &Grid, first: UVec2) -> [f32; 2] {
+    let heights = grid.heights.of_cell(first);
+    (0..5).fold(EMPTY, |range, row| {
+        widened(range, &heights[row * STRIDE..][..5])
+    })
+}
+
+#[inline]
+fn widened(range: [f32; 2], heights: &[f32]) -> [f32; 2] {
+    (heights.iter()).fold(range, |[low, high], &y| [min(low, y), max(high, y)])
+}
+
+#[cfg(test)]
+impl Pyramid {
+    /// Panics unless every block has the range that a scan of its samples gives.
+    pub fn validate(&self, grid: &Grid) {
+        let last = grid.layout.last();
+        for rank in 2..=self.top() {
+            let width = 1 << (2 * rank - 2);
+            for at in rectangle(UVec2::ZERO, (last - 1) / width / 4 * 4 + 3) {
+                let (first, node) = (at * width, self.node(rank, at / 4));
+                let kept = node
+                    .0
+                    .map(|side| side[at.y as usize % 4][at.x as usize % 4]);
+                let samples = rectangle(first, first + width).filter(|_| first.cmplt(last).all());
+                let heights = samples.filter_map(|at| grid.height(at));
+                assert_eq!(
+                    kept,
+                    heights.fold(EMPTY, |range, y| widened(range, &[y])),
+                    "rank {rank} at {at}"
+                );
+            }
+        }
+        assert_eq!(self.range, scan(grid, UVec2::ZERO, last));
+        assert!(!self.unbroken || grid.heights.iter().all(|y| !y.is_nan()));
+    }
 }

@@ -7,8 +7,9 @@ use super::probe::dips_below;
 use super::trace::{Goal, OutOfSteps, trace};
 use super::walk::{Contact, Walked, walk};
 use crate::bounds::Region;
+use crate::cast::casts_by_sweep;
 use crate::ray::{Crossing, Ray, RayHit};
-use crate::surface::{Geometry, GroundSurface, SurfaceHit};
+use crate::surface::{Geometry, GroundSurface, Part, SurfaceHit};
 
 /// Where a ray first meets a [`HeightField`]: a [`RayHit`] with its cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +27,7 @@ pub struct FieldHit {
 
 impl From<FieldHit> for RayHit {
     fn from(hit: FieldHit) -> Self {
-        Self::new(hit.distance, hit.point, hit.normal)
+        Self::new(hit.distance, hit.point, hit.normal).on(Part::Cell(hit.cell))
     }
 }
 
@@ -161,6 +162,7 @@ impl HeightField {
                     distance,
                     point,
                     normal,
+                    ..
                 } = ray.hit(Crossing {
                     distance,
                     normal: self.grid.normal_of(rise),
@@ -200,12 +202,15 @@ impl GroundSurface for HeightField {
         (lo..hi).contains(&(y as f32)).then(|| {
             SurfaceHit::new(y as f32, self.grid.unit_normal_of(rise))
                 .with_underside(f32::NEG_INFINITY)
+                .on(Part::Cell(cell.at))
         })
     }
 
     fn raycast(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
         HeightField::raycast(self, origin, direction, range).map(RayHit::from)
     }
+
+    casts_by_sweep!();
 
     fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
         self.grid.sheets(Region { min, max }, visit);

@@ -4,8 +4,9 @@ use alloc::vec::Vec;
 
 use glam::{DVec2, UVec2};
 
-use super::grid::{Grid, HOLE, Layout, rectangle};
+use super::grid::{Layout, rectangle};
 use super::height_field::HeightField;
+use super::samples::HOLE;
 use crate::check;
 use crate::error::GroundError;
 
@@ -50,13 +51,27 @@ impl HeightField {
     /// as long as that makes it smaller.
     #[must_use]
     pub fn pyramid(&self) -> Vec<Self> {
-        core::iter::successors(Some(self.clone()), |field| {
+        self.pyramid_with_levels(u32::MAX)
+    }
+
+    /// The first `levels` of the [`pyramid`](Self::pyramid), or all of it if it has fewer. The rest
+    /// is not worked out.
+    #[must_use]
+    pub fn pyramid_with_levels(&self, levels: u32) -> Vec<Self> {
+        let halved = |field: &Self| {
             field
                 .downsample(2)
                 .ok()
                 .filter(|half| half.size() != field.size())
-        })
-        .collect()
+        };
+        let mut pyramid = Vec::new();
+        for _ in 0..levels {
+            let Some(next) = pyramid.last().map_or_else(|| Some(self.clone()), halved) else {
+                break;
+            };
+            pyramid.push(next);
+        }
+        pyramid
     }
 
     /// `height` gets a new sample's place and the new spacing, both in old cells.
@@ -77,10 +92,10 @@ impl HeightField {
             );
             layout = Layout::new(size, spacing, self.origin())?;
         }
-        let heights = layout
+        let heights: Vec<f32> = layout
             .samples()
             .map(|at| height(at.as_dvec2() * old / new, old / new).unwrap_or(HOLE))
             .collect();
-        Ok(Self::from_grid(Grid { layout, heights }))
+        Ok(Self::from_list(layout, &heights))
     }
 }

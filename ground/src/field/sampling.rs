@@ -32,14 +32,16 @@ impl HeightField {
     /// The height of the surface, with a column outside moved to the nearest edge; none in a hole.
     #[inline]
     pub fn clamped_height_at(&self, x: f32, z: f32) -> Option<f32> {
-        let (cell, within) = self.grid.locate(self.clamped(x, z)?)?;
+        let (cell, within) = self.grid.locate(column(x, z)?)?;
         Some(cell.plane(within).0 as f32)
     }
 
     /// The bilinear blend of the samples around a column, clamped to the edge; none if a hole has a
     /// share in it. Unlike [`height_at`](Self::height_at), this is not the surface that rays hit.
     pub fn bilinear_at(&self, x: f32, z: f32) -> Option<f32> {
-        self.grid.bilinear(self.clamped(x, z)?)
+        let (column, layout) = (column(x, z)?, &self.grid.layout);
+        self.grid
+            .bilinear_near(layout.to_grid(column), || layout.rounding(column))
     }
 
     /// Like [`bilinear_at`](Self::bilinear_at), with (0, 0) the first sample and (1, 1) the last.
@@ -47,8 +49,8 @@ impl HeightField {
         let uv = Some(Vec2::new(u, v))
             .filter(|uv| !uv.is_nan())?
             .clamp(Vec2::ZERO, Vec2::ONE);
-        self.grid
-            .bilinear(uv.as_dvec2() * self.grid.layout.last().as_dvec2())
+        let at = uv.as_dvec2() * self.grid.layout.cells;
+        self.grid.bilinear_near(at, || at * f64::from(f32::EPSILON))
     }
 
     /// The unit normal at a sample, from differences: central, or one-sided beside an edge or a
@@ -59,7 +61,14 @@ impl HeightField {
 
     /// The smooth unit normal in a column, blended from the samples'; none outside or in a hole.
     pub fn normal_at(&self, x: f32, z: f32) -> Option<Vec3> {
-        let (cell, within) = self.locate(x, z)?;
+        self.region()
+            .contains(x, z)
+            .then(|| self.clamped_normal_at(x, z))?
+    }
+
+    /// The smooth unit normal, with a column outside moved to the nearest edge; none in a hole.
+    pub fn clamped_normal_at(&self, x: f32, z: f32) -> Option<Vec3> {
+        let (cell, within) = self.grid.locate(column(x, z)?)?;
         let sum: DVec3 = shares(cell.at, within)
             .filter_map(|(at, share)| Some(self.grid.normal(at)? * share))
             .sum();
@@ -81,13 +90,7 @@ impl HeightField {
         if !self.region().contains(x, z) {
             return None;
         }
-        self.grid.locate(self.grid.layout.to_grid(Vec2::new(x, z)))
-    }
-
-    #[inline]
-    fn clamped(&self, x: f32, z: f32) -> Option<DVec2> {
-        let column = Vec2::new(x, z);
-        (!column.is_nan()).then(|| self.grid.layout.to_grid(column))
+        self.grid.locate(Vec2::new(x, z))
     }
 }
 
@@ -98,6 +101,14 @@ impl Grid {
         let parts = shares(cell, at - cell.as_dvec2())
             .map(|(at, share)| Some(f64::from(self.height(at)?) * share));
         parts.sum::<Option<f64>>().map(|y| y as f32 + 0.0)
+    }
+
+    /// The blend, in which a hole has no share that is only due to `rounding`.
+    fn bilinear_near(&self, at: DVec2, rounding: impl FnOnce() -> DVec2) -> Option<f32> {
+        self.bilinear(at).or_else(|| {
+            let line = (at + 0.5).as_uvec2().as_dvec2();
+            self.bilinear(DVec2::select((at - line).abs().cmple(rounding()), line, at))
+        })
     }
 
     /// The rise per cell along X and Z at a sample.
@@ -114,6 +125,11 @@ impl Grid {
     fn normal(&self, at: UVec2) -> Option<DVec3> {
         Some(self.normal_of(self.rise(at)?).normalize())
     }
+}
+
+#[inline]
+fn column(x: f32, z: f32) -> Option<Vec2> {
+    Some(Vec2::new(x, z)).filter(|column| !column.is_nan())
 }
 
 /// The corners of a cell that have a bilinear share in a position, and their shares.

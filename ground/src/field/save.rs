@@ -4,8 +4,9 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::grid::{Grid, HOLE, Layout, check_height, sample_count};
+use super::grid::{Layout, check_height, sample_count};
 use super::height_field::HeightField;
+use super::samples::HOLE;
 use crate::check;
 use crate::error::GroundError;
 
@@ -61,7 +62,7 @@ impl Wire {
                 .fill(HOLE);
             end = first + length;
         }
-        Ok(HeightField::from_grid(Grid { layout, heights }))
+        Ok(HeightField::from_list(layout, &heights))
     }
 }
 

@@ -28,8 +28,7 @@ impl Grid {
                 let size = (max - first + 1).min(UVec2::splat(SIDE)) + 1;
                 let heights = &mut heights[..size.element_product() as usize];
                 for (row, line) in (row..).zip(heights.chunks_exact_mut(size.x as usize)) {
-                    let start = layout.index(UVec2::new(column, row));
-                    line.copy_from_slice(&self.heights[start..start + line.len()]);
+                    self.heights.copy_row(UVec2::new(column, row), line);
                 }
                 visit(Geometry::Land {
                     origin: layout.region.min,

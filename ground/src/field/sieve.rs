@@ -3,8 +3,9 @@
 use glam::{DVec3, UVec2, Vec3};
 use wide::f32x4;
 
-use super::grid::{Grid, HOLE};
+use super::grid::Grid;
 use super::pyramid::{EMPTY, Node};
+use super::samples::STRIDE;
 use crate::order::{max, min};
 
 /// A bound on the relative error of a few `f32` operations.
@@ -112,17 +113,10 @@ impl Sieve {
 /// The height ranges of 4 x 4 cells. Holes and cells past the border are empty.
 #[inline(always)]
 pub(super) fn cell_ranges(grid: &Grid, first: UVec2) -> Node {
-    let (start, columns) = (grid.layout.index(first), grid.layout.size.x as usize);
-    let padded;
-    let (heights, stride) = if (first + 4).cmplt(grid.layout.size).all() {
-        (&grid.heights[start..start + 4 * columns + 5], columns)
-    } else {
-        padded = border_samples(grid, first);
-        (&padded[..], 5)
-    };
+    let heights = grid.heights.of_cell(first);
     let (mut node, mut near) = (Node([[[0.0; 4]; 4]; 2]), edge_ranges(heights));
     for row in 0..4 {
-        let far = edge_ranges(&heights[(row + 1) * stride..]);
+        let far = edge_ranges(&heights[(row + 1) * STRIDE..]);
         let hole = (near[2] + far[2]).is_nan();
         node.0[0][row] = hole
             .select(f32x4::splat(EMPTY[0]), near[0].fast_min(far[0]))
@@ -144,12 +138,4 @@ fn edge_ranges(heights: &[f32]) -> [f32x4; 3] {
         f32x4::from([row[1], row[2], row[3], row[4]]),
     );
     [left.fast_min(right), left.fast_max(right), left + right]
-}
-
-#[cold]
-fn border_samples(grid: &Grid, first: UVec2) -> [f32; 25] {
-    core::array::from_fn(|at| {
-        grid.height(first + UVec2::new(at as u32 % 5, at as u32 / 5))
-            .unwrap_or(HOLE)
-    })
 }

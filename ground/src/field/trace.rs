@@ -4,7 +4,7 @@
 //! culling never changes an answer. What is left is tested in `f64`, against triangles that overlap
 //! by a hair, so nothing slips between them.
 
-use glam::{DVec2, DVec3, UVec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};
 
 use super::cell::{Cell, EDGE};
 use super::grid::Grid;
@@ -97,9 +97,13 @@ impl Tracer<'_> {
     fn test(&mut self, cell: &Cell) {
         let layout = &self.grid.layout;
         let (offset, heading) = (self.origin.xz() - cell.at.as_dvec2(), self.direction.xz());
-        let margin = |on_border| DVec2::select(on_border, layout.skirt, DVec2::splat(EDGE));
-        let a = (-margin(cell.at.cmpeq(UVec2::ZERO)) - offset) * self.inverse.xz();
-        let b = (1.0 + margin(cell.at.cmpeq(layout.size - 2)) - offset) * self.inverse.xz();
+        let mut margins = [cell.at.cmpeq(UVec2::ZERO), cell.at.cmpeq(layout.size - 2)]
+            .map(|on_border| DVec2::select(on_border, layout.skirt, DVec2::splat(EDGE)));
+        if !self.pyramid.unbroken {
+            widen_rims(self.grid, cell.at, &mut margins);
+        }
+        let a = (-margins[0] - offset) * self.inverse.xz();
+        let b = (1.0 + margins[1] - offset) * self.inverse.xz();
         let (enter, exit) = (max(0.0, a.min(b).max_element()), a.max(b).min_element());
 
         let drift = reciprocal(heading.x - heading.y);
@@ -182,6 +186,18 @@ impl Tracer<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// Gives the sides of a cell that face a hole the same margin as the border.
+fn widen_rims(grid: &Grid, at: UVec2, margins: &mut [DVec2; 2]) {
+    for (margin, way) in margins.iter_mut().zip([-1, 1]) {
+        for (axis, step) in IVec2::AXES.into_iter().enumerate() {
+            let next = at.wrapping_add_signed(step * way);
+            if next.cmplt(grid.layout.last()).all() && grid.cell(next).is_none() {
+                margin[axis] = min(grid.layout.skirt[axis], 0.5);
+            }
+        }
     }
 }
 

@@ -4,16 +4,17 @@ use core::hint::black_box;
 
 use glam::{DVec2, IVec2, UVec2, Vec3Swizzles};
 
-use super::cell::EDGE;
+use super::cell::{Cell, EDGE};
 use super::grid::{Grid, whole_part};
+use super::samples::{SIDE, place};
 use crate::order::{max, min};
 use crate::ray::Ray;
 
 /// A ray that looks set to cross more cells than this is left to the pyramid at once.
 const NEAR: f64 = 4.0;
 const MAX_TRIANGLES: u32 = 12;
-/// A field of more samples than this is unlikely to be in the cache.
-const UNCACHED: usize = 1 << 19;
+/// A field of more cells than this is unlikely to be in the cache.
+const UNCACHED: f64 = 500_000.0;
 /// A ray this close to a plane touches it, as a share of the heights involved.
 pub(super) const TOUCH: f64 = 1e-13;
 
@@ -60,16 +61,16 @@ pub(super) fn walk(grid: &Grid, summit: f32, ray: &Ray, steps: &mut u32) -> Walk
     let mut columns = Lines::new(offset.x, heading.x);
     let mut rows = Lines::new(offset.y, heading.y);
     let mut diagonals = Lines::new(offset.x - offset.y - f64::from(side), heading.x - heading.y);
-    if grid.heights.len() > UNCACHED {
+    let mut page = grid.heights.page(at / SIDE);
+    if layout.cells.element_product() > UNCACHED {
         // The wait for memory is most of the time here, so the next row is asked for at once.
-        let ahead =
-            at.y.wrapping_add_signed(rows.sign + i32::from(rows.sign > 0));
-        black_box(grid.heights[layout.index(at.with_y(ahead.min(layout.last().y)))]);
+        let ahead = (at.y % SIDE).wrapping_add_signed(rows.sign + i32::from(rows.sign > 0));
+        black_box(page[place(UVec2::new(at.x % SIDE, ahead.min(SIDE)))]);
     }
     let mut from = 0.0;
     for triangle in 0..MAX_TRIANGLES.min(*steps) {
         *steps -= 1;
-        let Some(cell) = grid.cell(at) else {
+        let Some(cell) = Cell::in_page(page, at) else {
             break;
         };
         // The ray's height above the triangle's plane is `gap - fall * time`.
@@ -101,11 +102,15 @@ pub(super) fn walk(grid: &Grid, summit: f32, ray: &Ray, steps: &mut u32) -> Walk
             return Walked::Miss;
         }
         let step = IVec2::new(columns.pass(to), rows.pass(to));
+        let before = at;
         at = at.wrapping_add_signed(step);
         side += diagonals.pass(to) - step.x + step.y;
         (offset, from) = (offset - step.as_dvec2(), to);
         if at.cmpge(layout.last()).any() {
             break;
+        }
+        if (at.x ^ before.x) | (at.y ^ before.y) >= SIDE {
+            page = grid.heights.page(at / SIDE);
         }
     }
     Walked::Undecided

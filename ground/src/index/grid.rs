@@ -5,36 +5,28 @@
 //! and list few parts twice, so the index of a large level still fits in the cache.
 
 use glam::Vec2;
-use hashbrown::HashTable;
 
-use super::roster::{Patch, Roster, Store};
+use super::lists::{Extent, Store};
+use super::table::Table;
 use crate::bounds::Region;
 
 /// Each level's cells are four times as wide as the last one's, from 1/4 m to past the limits.
 const LEVELS: usize = 19;
 /// A cell is divided into 256 steps each way.
 const STEP_BITS: u32 = 8;
-/// A query that would read more cells than this, or sift more entries of one, or visit more of
-/// its parts, is left to the tree.
+/// A query that would read more cells than this, or visit more of the parts of one,
+/// is left to the tree.
 const MAX_CELLS: i64 = 6;
-const MAX_ENTRIES: usize = 1024;
 const MAX_VISITS: u32 = 32;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Grid {
-    cells: HashTable<Cell>,
+    cells: Table,
     store: Store,
     /// The parts on each level.
     counts: [u32; LEVELS],
     /// A bit for each level that has any.
     occupied: u32,
-}
-
-/// Cells whose keys collide share one list, which only adds candidates.
-#[derive(Clone, Debug)]
-struct Cell {
-    key: u64,
-    entries: Roster,
 }
 
 /// The grid cannot answer quickly. Some parts may have been visited already.
@@ -45,15 +37,9 @@ impl Grid {
         let level = level_of(region);
         self.counts[level as usize] += 1;
         self.occupied |= 1 << level;
-        for (key, patch) in Cover::new(level, region).cells() {
-            let cell = self
-                .cells
-                .entry(key, |cell| cell.key == key, |cell| cell.key);
-            let cell = cell.or_insert_with(|| Cell {
-                key,
-                entries: Roster::default(),
-            });
-            self.store.push(&mut cell.into_mut().entries, part, patch);
+        for (key, extent) in Cover::new(level, region).cells() {
+            self.cells
+                .edit(key, |list| self.store.push(list, part, extent));
         }
     }
 
@@ -64,12 +50,7 @@ impl Grid {
             self.occupied &= !(1 << level);
         }
         for (key, _) in Cover::new(level, region).cells() {
-            if let Ok(mut cell) = self.cells.find_entry(key, |cell| cell.key == key) {
-                self.store.remove(&mut cell.get_mut().entries, part);
-                if cell.get().entries.len() == 0 {
-                    cell.remove();
-                }
-            }
+            self.cells.edit(key, |list| self.store.remove(list, part));
         }
     }
 
@@ -79,13 +60,13 @@ impl Grid {
         self.levels().try_for_each(|level| {
             let steps = steps(level, at);
             let within = steps.map(|step| step as u8);
-            let patch = Patch {
+            let extent = Extent {
                 min: within,
                 max: within,
             };
             self.read(
                 key(level, steps.map(|step| step >> STEP_BITS)),
-                patch,
+                extent,
                 &mut visit,
             )
         })
@@ -101,7 +82,7 @@ impl Grid {
             }
             cover
                 .cells()
-                .try_for_each(|(key, patch)| self.read(key, patch, &mut visit))
+                .try_for_each(|(key, extent)| self.read(key, extent, &mut visit))
         })
     }
 
@@ -116,19 +97,49 @@ impl Grid {
     }
 
     #[inline]
-    fn read(&self, key: u64, patch: Patch, visit: &mut impl FnMut(u32)) -> Result<(), Crowded> {
-        let Some(cell) = self.cells.find(key, |cell| cell.key == key) else {
-            return Ok(());
-        };
-        if cell.entries.len() > MAX_ENTRIES {
+    fn read(&self, key: u32, extent: Extent, visit: &mut impl FnMut(u32)) -> Result<(), Crowded> {
+        let list = self.cells.get(key);
+        if !list.is_whole() {
             return Err(Crowded);
         }
         let mut left = MAX_VISITS;
-        self.store.overlapping(cell.entries, patch, |part| {
+        self.store.overlapping(list, extent, |part| {
             left = left.checked_sub(1).ok_or(Crowded)?;
             visit(part);
             Ok(())
         })
+    }
+}
+
+#[cfg(test)]
+impl Grid {
+    /// Panics unless each cell has exactly those of the parts that touch it.
+    pub fn validate(&self, parts: &[(u32, Region)]) {
+        use alloc::collections::BTreeMap;
+        use alloc::vec::Vec;
+
+        let (mut expected, mut counts) = (BTreeMap::<u32, Vec<_>>::new(), [0; LEVELS]);
+        for &(part, region) in parts {
+            counts[level_of(region) as usize] += 1;
+            for (key, extent) in Cover::new(level_of(region), region).cells() {
+                expected.entry(key).or_default().push((part, extent));
+            }
+        }
+        assert_eq!(self.counts, counts);
+        assert!(
+            self.levels()
+                .eq((0..LEVELS as u32).filter(|&level| counts[level as usize] > 0))
+        );
+        let (keys, lists): (Vec<u32>, Vec<_>) = self.cells.validated().into_iter().unzip();
+        assert_eq!(keys.len(), expected.len());
+        for (key, (entries, unlisted)) in keys.iter().zip(self.store.validated(&lists)) {
+            let mut left = expected.remove(key).expect("a cell without parts");
+            for entry in entries {
+                let at = left.iter().position(|&other| other == entry);
+                left.swap_remove(at.expect("a part in the wrong cell"));
+            }
+            assert_eq!(left.len(), unlisted);
+        }
     }
 }
 
@@ -156,7 +167,7 @@ impl Cover {
     }
 
     #[inline]
-    fn cells(self) -> impl Iterator<Item = (u64, Patch)> {
+    fn cells(self) -> impl Iterator<Item = (u32, Extent)> {
         let Self { level, min, max } = self;
         let along = move |axis: usize| min[axis] >> STEP_BITS..(max[axis] >> STEP_BITS) + 1;
         along(1).flat_map(move |row| {
@@ -167,7 +178,7 @@ impl Cover {
                 };
                 (
                     key(level, cell),
-                    Patch {
+                    Extent {
                         min: within(min),
                         max: within(max),
                     },
@@ -197,8 +208,8 @@ fn steps(level: u32, at: Vec2) -> [i64; 2] {
 }
 
 #[inline]
-fn key(level: u32, [column, row]: [i64; 2]) -> u64 {
+fn key(level: u32, [column, row]: [i64; 2]) -> u32 {
     let packed = ((column as u64) << 32).wrapping_add(row as u64) ^ u64::from(level) << 58;
     let mixed = (packed ^ packed >> 17).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    mixed ^ mixed >> 32
+    (mixed >> 32) as u32
 }

@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3};
 use super::grid::Grid;
 use super::tree::Tree;
 use crate::bounds::{Bounds, Region};
+use crate::cast::Sweep;
 use crate::order::max;
 use crate::ray::{Crossing, Ray, RayHit, reciprocal, slab};
 
@@ -48,14 +49,15 @@ impl PartIndex {
         self.tree.remove(part);
     }
 
-    /// The highest floor with `lo <= y < hi`. `floor_of` is told the least height still of interest.
+    /// The highest floor with `lo <= y < hi`, and its part. `floor_of` is told the least height
+    /// still of interest.
     #[inline]
     pub fn highest<T>(
         &self,
         column: Vec2,
         [lo, hi]: [f32; 2],
         floor_of: impl Fn(u32, f32) -> Option<Floor<T>>,
-    ) -> Option<Floor<T>> {
+    ) -> Option<(Floor<T>, u32)> {
         let mut best: Option<(Floor<T>, u32)> = None;
         // Minus the least height still of interest.
         let depth = Cell::new(f64::from(-lo));
@@ -72,7 +74,7 @@ impl PartIndex {
             }
         };
         self.column(column, hi, &depth, visit);
-        best.map(|(floor, _)| floor)
+        best
     }
 
     /// Visits, perhaps more than once, at least the parts in a column that reach below `hi` and up
@@ -88,12 +90,12 @@ impl PartIndex {
         }
     }
 
-    /// The nearest crossing within the ray's range.
+    /// The nearest crossing within the ray's range, and its part.
     pub fn raycast(
         &self,
         ray: &Ray,
         crossing_of: impl Fn(u32) -> Option<Crossing>,
-    ) -> Option<RayHit> {
+    ) -> Option<(RayHit, u32)> {
         let mut best: Option<(Crossing, u32)> = None;
         let reach = Cell::new(ray.reach);
         self.along(ray, &reach, |part| {
@@ -106,7 +108,14 @@ impl PartIndex {
                 best = Some((crossing, part));
             }
         });
-        ray.hit(best?.0)
+        let (crossing, part) = best?;
+        Some((ray.hit(crossing)?, part))
+    }
+
+    /// Visits at least the parts that a sweep touches within its limit, which `visit` may lower.
+    pub fn sweep(&self, sweep: &dyn Sweep, visit: impl FnMut(u32)) {
+        let enter = |bounds: &Bounds| sweep.enter(bounds.min.as_dvec3(), bounds.max.as_dvec3());
+        self.tree.search(enter, sweep.limit(), visit);
     }
 
     /// Whether any part blocks the segment.
@@ -162,6 +171,23 @@ impl PartIndex {
             (enter <= exit).then_some(enter)
         };
         self.tree.search(priority, reach, visit);
+    }
+}
+
+#[cfg(test)]
+impl PartIndex {
+    /// Panics unless the grid and the tree hold exactly these parts.
+    pub fn validate(&self, parts: &[(u32, Bounds)]) {
+        use alloc::vec::Vec;
+
+        let each = parts.iter();
+        self.grid.validate(&Vec::from_iter(
+            each.clone()
+                .map(|&(part, bounds)| (part, bounds.footprint())),
+        ));
+        self.tree.validate(&Vec::from_iter(
+            each.map(|&(part, bounds)| (part, padded(bounds))),
+        ));
     }
 }
 

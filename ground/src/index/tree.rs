@@ -6,19 +6,20 @@ use alloc::vec::Vec;
 use core::cell::Cell;
 
 use crate::bounds::Bounds;
+use crate::paged::Paged;
 
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tree {
-    nodes: Vec<Node>,
+    nodes: Paged<Node, 64>,
     root: Option<u32>,
-    free: Vec<u32>,
+    free: Paged<u32, 256>,
     /// The leaf of each part.
-    leaves: Vec<u32>,
+    leaves: Paged<u32, 512>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Node {
     bounds: Bounds,
     /// A leaf keeps its part in the first.
@@ -28,19 +29,42 @@ struct Node {
     height: u32,
 }
 
+impl Node {
+    fn leaf(part: u32, bounds: Bounds) -> Self {
+        Self {
+            bounds,
+            children: [part, NONE],
+            parent: NONE,
+            height: 0,
+        }
+    }
+
+    fn branch(children: [u32; 2], [left, right]: [&Self; 2], parent: u32) -> Self {
+        Self {
+            bounds: left.bounds.union(&right.bounds),
+            children,
+            parent,
+            height: left.height.max(right.height) + 1,
+        }
+    }
+}
+
 impl Tree {
     /// A tree of parts numbered from 0, split at medians.
     pub fn build(boxes: impl ExactSizeIterator<Item = Bounds>) -> Self {
-        let mut tree = Self {
-            nodes: Vec::with_capacity(2 * boxes.len()),
-            ..Self::default()
-        };
-        for (part, bounds) in (0..).zip(boxes) {
-            tree.add_leaf(part, bounds);
+        let mut nodes = Vec::with_capacity(2 * boxes.len());
+        nodes.extend(
+            (0..)
+                .zip(boxes)
+                .map(|(part, bounds)| Node::leaf(part, bounds)),
+        );
+        let mut order: Vec<u32> = (0..nodes.len() as u32).collect();
+        Self {
+            leaves: order[..].into(),
+            root: (!order.is_empty()).then(|| split(&mut nodes, &mut order)),
+            nodes: nodes[..].into(),
+            free: Paged::default(),
         }
-        let mut order = tree.leaves.clone();
-        tree.root = (!order.is_empty()).then(|| tree.split(&mut order));
-        tree
     }
 
     pub fn insert(&mut self, part: u32, bounds: Bounds) {
@@ -69,6 +93,7 @@ impl Tree {
 
     pub fn remove(&mut self, part: u32) {
         let leaf = self.leaves[part as usize];
+        debug_assert_eq!(self.node(leaf).children, [part, NONE]);
         let branch = self.node(leaf).parent;
         self.free.push(leaf);
         if branch == NONE {
@@ -93,24 +118,25 @@ impl Tree {
         if let Some(root) = self.root
             && priority(&self.node(root).bounds).is_some()
         {
-            self.descend(root, &priority, limit, &mut visit);
+            self.descend(self.node(root), &priority, limit, &mut visit);
         }
     }
 
     fn descend(
         &self,
-        at: u32,
+        node: &Node,
         priority: &impl Fn(&Bounds) -> Option<f64>,
         limit: &Cell<f64>,
         visit: &mut impl FnMut(u32),
     ) {
-        let node = self.node(at);
         if node.height == 0 {
             return visit(node.children[0]);
         }
-        let mut children = node
-            .children
-            .map(|child| (priority(&self.node(child).bounds), child));
+        let (left, right) = (self.node(node.children[0]), self.node(node.children[1]));
+        let mut children = [
+            (priority(&left.bounds), left),
+            (priority(&right.bounds), right),
+        ];
         if children[1].0 < children[0].0 {
             children.swap(0, 1);
         }
@@ -126,26 +152,6 @@ impl Tree {
         &self.nodes[at as usize]
     }
 
-    fn split(&mut self, leaves: &mut [u32]) -> u32 {
-        if let [leaf] = *leaves {
-            return leaf;
-        }
-        let center = |leaf: u32| self.node(leaf).bounds.min + self.node(leaf).bounds.max;
-        let spread = Bounds::around(leaves.iter().map(|&leaf| center(leaf)));
-        let axis = (spread.max - spread.min).max_position();
-        let middle = leaves.len() / 2;
-        #[expect(
-            clippy::disallowed_methods,
-            reason = "the leaf's number breaks every tie"
-        )]
-        leaves.select_nth_unstable_by(middle, |&a, &b| {
-            center(a)[axis].total_cmp(&center(b)[axis]).then(a.cmp(&b))
-        });
-        let (left, right) = leaves.split_at_mut(middle);
-        let children = [self.split(left), self.split(right)];
-        self.add_branch(children)
-    }
-
     fn add(&mut self, node: Node) -> u32 {
         if let Some(at) = self.free.pop() {
             self.nodes[at as usize] = node;
@@ -156,14 +162,10 @@ impl Tree {
     }
 
     fn add_leaf(&mut self, part: u32, bounds: Bounds) -> u32 {
-        let leaf = self.add(Node {
-            bounds,
-            children: [part, NONE],
-            parent: NONE,
-            height: 0,
-        });
-        self.leaves
-            .resize(self.leaves.len().max(part as usize + 1), NONE);
+        let leaf = self.add(Node::leaf(part, bounds));
+        while self.leaves.len() <= part as usize {
+            self.leaves.push(NONE);
+        }
         self.leaves[part as usize] = leaf;
         leaf
     }
@@ -179,26 +181,34 @@ impl Tree {
 
     /// Gives a branch its children, and with them its box and height.
     fn link(&mut self, branch: u32, children: [u32; 2]) {
-        let [left, right] = children.map(|child| {
-            self.nodes[child as usize].parent = branch;
-            *self.node(child)
-        });
-        let node = &mut self.nodes[branch as usize];
-        node.children = children;
-        node.bounds = left.bounds.union(&right.bounds);
-        node.height = left.height.max(right.height) + 1;
+        children
+            .into_iter()
+            .for_each(|child| self.hang(child, branch));
+        let node = Node::branch(
+            children,
+            children.map(|child| self.node(child)),
+            self.node(branch).parent,
+        );
+        self.nodes.set(branch as usize, node);
+    }
+
+    fn hang(&mut self, child: u32, parent: u32) {
+        if self.node(child).parent != parent {
+            self.nodes[child as usize].parent = parent;
+        }
     }
 
     /// Puts `new` where `old` hung under `parent`, and repairs the way up to the root.
     fn replace(&mut self, mut parent: u32, mut old: u32, mut new: u32) {
         while parent != NONE {
             let children = self.node(parent).children;
-            let sibling = children[usize::from(children[0] == old)];
-            let balanced = self.balance([new, sibling]);
+            debug_assert!(children.contains(&old));
+            let balanced =
+                self.balance(children.map(|child| if child == old { new } else { child }));
             self.link(parent, balanced);
             (old, new, parent) = (parent, parent, self.node(parent).parent);
         }
-        self.nodes[new as usize].parent = NONE;
+        self.hang(new, NONE);
         self.root = Some(new);
     }
 
@@ -221,7 +231,68 @@ impl Tree {
     }
 }
 
+/// Adds the branches over some leaves, and returns the top one.
+fn split(nodes: &mut Vec<Node>, leaves: &mut [u32]) -> u32 {
+    if let [leaf] = *leaves {
+        return leaf;
+    }
+    let center = |leaf: u32| nodes[leaf as usize].bounds.min + nodes[leaf as usize].bounds.max;
+    let spread = Bounds::around(leaves.iter().map(|&leaf| center(leaf)));
+    let axis = (spread.max - spread.min).max_position();
+    let middle = leaves.len() / 2;
+    #[expect(
+        clippy::disallowed_methods,
+        reason = "the leaf's number breaks every tie"
+    )]
+    leaves.select_nth_unstable_by(middle, |&a, &b| {
+        center(a)[axis].total_cmp(&center(b)[axis]).then(a.cmp(&b))
+    });
+    let (left, right) = leaves.split_at_mut(middle);
+    let children = [split(nodes, left), split(nodes, right)];
+    let branch = nodes.len() as u32;
+    for child in children {
+        nodes[child as usize].parent = branch;
+    }
+    nodes.push(Node::branch(
+        children,
+        children.map(|child| &nodes[child as usize]),
+        NONE,
+    ));
+    branch
+}
+
 /// Unlike area, this still tells flat and thin boxes apart.
 fn girth(bounds: &Bounds) -> f32 {
     (bounds.max - bounds.min).element_sum()
+}
+
+#[cfg(test)]
+impl Tree {
+    /// Panics unless it is balanced, every box is tight, and its leaves are exactly these parts.
+    pub fn validate(&self, parts: &[(u32, Bounds)]) {
+        for &(part, bounds) in parts {
+            let leaf = self.node(self.leaves[part as usize]);
+            assert_eq!(
+                (leaf.children[0], leaf.bounds, leaf.height),
+                (part, bounds, 0)
+            );
+        }
+        let mut waiting = Vec::from_iter(self.root.map(|root| (root, NONE)));
+        let mut reached = 0;
+        while let Some((at, parent)) = waiting.pop() {
+            let node = self.node(at);
+            reached += 1;
+            assert_eq!(node.parent, parent);
+            if node.height == 0 {
+                assert_eq!(self.leaves[node.children[0] as usize], at);
+            } else {
+                let [left, right] = node.children.map(|child| self.node(child));
+                assert_eq!(*node, Node::branch(node.children, [left, right], parent));
+                assert!(left.height.abs_diff(right.height) <= 1);
+                waiting.extend(node.children.map(|child| (child, at)));
+            }
+        }
+        assert_eq!(reached, (2 * parts.len()).saturating_sub(1));
+        assert_eq!(reached + self.free.len(), self.nodes.len());
+    }
 }

@@ -81,6 +81,7 @@ impl RibbonBuilder {
             spline::stations(&self.points, self.closed)?,
             rails,
             self.merged_gaps(),
+            self.closed,
         ))
     }
 

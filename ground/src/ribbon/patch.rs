@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::section::blend;
+use crate::order::min;
 
 /// How far past its edges a patch still counts, as a share of its size, so that seams are tight.
 const OVERLAP: f64 = 1e-9;
@@ -11,6 +12,15 @@ const OVERLAP: f64 = 1e-9;
 pub(super) struct Patch {
     pub left: [DVec3; 2],
     pub right: [DVec3; 2],
+}
+
+/// Which of a patch's edges are the road's own, and so count wherever rounding has put them.
+#[derive(Clone, Copy)]
+pub(super) struct Rims {
+    /// Its start and its end.
+    pub ends: [bool; 2],
+    /// Its left and its right.
+    pub sides: [bool; 2],
 }
 
 impl Patch {
@@ -42,7 +52,12 @@ impl Patch {
     ///
     /// Each `u` picks a straight line across the road. It is in one plane with the given line at the
     /// roots of a quadratic (Reshetov, 2019).
-    pub fn crossings(&self, origin: DVec3, direction: DVec3) -> impl Iterator<Item = [f64; 2]> {
+    pub fn crossings(
+        &self,
+        origin: DVec3,
+        direction: DVec3,
+        rims: Rims,
+    ) -> impl Iterator<Item = [f64; 2]> {
         let (start, along) = (self.left[0] - origin, self.left[1] - self.left[0]);
         let first = self.across(0.0).cross(direction);
         let change = self.across(1.0).cross(direction) - first;
@@ -55,11 +70,32 @@ impl Patch {
         let root = libm::sqrt(b * b - 4.0 * a * c);
         let q = -0.5 * if b < 0.0 { b - root } else { b + root };
         [c / q, q / a].into_iter().filter_map(move |u| {
-            let u = within(u)?;
+            let u = within(u, rims.ends, || {
+                self.rounding(along, self.right[1] - self.right[0])
+            })?;
             let side = first + change * u;
             let v = -(start + along * u).cross(direction).dot(side) / side.length_squared();
-            Some([u, within(v)?])
+            let v = within(v, rims.sides, || {
+                self.rounding(self.across(0.0), self.across(1.0))
+            })?;
+            Some([u, v])
         })
+    }
+
+    /// How far rounding to `f32` can move one of its points on the ground plane, in metres.
+    pub fn give(&self) -> f64 {
+        self.left[0]
+            .abs()
+            .max(self.right[1].abs())
+            .with_y(0.0)
+            .max_element()
+            * f64::from(f32::EPSILON)
+    }
+
+    /// The same, as a share of the shorter of two edges.
+    fn rounding(&self, a: DVec3, b: DVec3) -> f64 {
+        let [a, b] = [a, b].map(|edge| edge.with_y(0.0).length());
+        min(0.5, self.give() / min(a, b))
     }
 }
 
@@ -69,8 +105,8 @@ pub(super) fn upward(across: DVec3, along: DVec3) -> DVec3 {
     if normal.y < 0.0 { -normal } else { normal }
 }
 
-fn within(share: f64) -> Option<f64> {
-    (-OVERLAP..=1.0 + OVERLAP)
-        .contains(&share)
+fn within(share: f64, rims: [bool; 2], rounding: impl FnOnce() -> f64) -> Option<f64> {
+    let holds = |give: f64| (-give..=1.0 + give).contains(&share);
+    (holds(OVERLAP) || (rims[usize::from(share > 0.0)] && holds(rounding())))
         .then(|| share.clamp(0.0, 1.0))
 }

@@ -1,12 +1,14 @@
 //! Queries on a road.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use glam::{DVec3, Vec2, Vec3};
 
-use super::patch::{Patch, upward};
+use super::patch::{Patch, Rims, upward};
 use super::section::{Rail, Station, blend};
 use crate::bounds::{Bounds, Region};
+use crate::cast::{Shape, Sweep, casts_by_sweep};
 use crate::index::{Floor, PartIndex};
 use crate::ray::{Crossing, Ray, RayHit};
 use crate::surface::{Batch, Geometry, GroundSurface, SurfaceHit};
@@ -17,10 +19,11 @@ use crate::surface::{Batch, Geometry, GroundSurface, SurfaceHit};
 /// about 2 mm, and samples and rays meet the same surface. The earlier stretch wins a tie.
 #[derive(Clone, Debug)]
 pub struct RibbonSurface {
-    pub(super) stations: Vec<Station>,
+    pub(super) stations: Arc<[Station]>,
     pub(super) rails: Vec<Rail>,
     /// In order, and apart from each other.
     pub(super) gaps: Vec<[f32; 2]>,
+    closed: bool,
     /// One part for each pair of neighbouring stations.
     index: PartIndex,
 }
@@ -36,7 +39,12 @@ pub(super) struct Spot {
 }
 
 impl RibbonSurface {
-    pub(super) fn new(stations: Vec<Station>, rails: Vec<Rail>, gaps: Vec<[f32; 2]>) -> Self {
+    pub(super) fn new(
+        stations: Vec<Station>,
+        rails: Vec<Rail>,
+        gaps: Vec<[f32; 2]>,
+        closed: bool,
+    ) -> Self {
         let index = PartIndex::build(stations.windows(2).map(|ends| {
             let corners = ends
                 .iter()
@@ -44,9 +52,10 @@ impl RibbonSurface {
             Bounds::around(corners.map(|corner| corner.as_vec3()))
         }));
         Self {
-            stations,
+            stations: stations.into(),
             rails,
             gaps,
+            closed,
             index,
         }
     }
@@ -126,9 +135,13 @@ impl RibbonSurface {
         ) as f32
     }
 
-    fn in_gap(&self, distance: f32) -> bool {
+    /// The edges of a gap are road, wherever rounding has put them.
+    fn in_gap(&self, distance: f32, patch: &Patch) -> bool {
         let next = self.gaps.partition_point(|gap| gap[1] <= distance);
-        self.gaps.get(next).is_some_and(|gap| gap[0] < distance)
+        self.gaps.get(next).is_some_and(|gap| {
+            let give = 2.0 * patch.give() as f32;
+            gap[0] + give < distance && distance < gap[1] - give
+        })
     }
 
     /// Visits every place where a whole line meets one piece of road.
@@ -139,21 +152,34 @@ impl RibbonSurface {
         direction: DVec3,
         mut visit: impl FnMut(Spot, &Patch),
     ) {
+        let ends = [0, self.stations.len() - 2].map(|end| piece == end && !self.closed);
         for rail in 0..self.rails.len() - 1 {
             let patch = self.patch(piece, rail);
-            for [u, v] in patch.crossings(origin, direction) {
-                if !self.in_gap(self.distance(piece, u)) {
+            let rims = Rims {
+                ends,
+                sides: [rail == 0, rail + 2 == self.rails.len()],
+            };
+            for [u, v] in patch.crossings(origin, direction, rims) {
+                if !self.in_gap(self.distance(piece, u), &patch) {
                     visit(Spot { piece, rail, u, v }, &patch);
                 }
             }
         }
+    }
+
+    fn sweep(&self, sweep: &dyn Sweep) {
+        self.index.sweep(sweep, |piece| {
+            self.quads(piece as usize, |[a, b, c, d]| {
+                sweep.meet(Shape::Thin(&[[a, b, c], [a, c, d]]), None)
+            });
+        });
     }
 }
 
 impl GroundSurface for RibbonSurface {
     fn sample_band(&self, x: f32, z: f32, lo: f32, hi: f32) -> Option<SurfaceHit> {
         let foot = Vec3::new(x, 0.0, z).as_dvec3();
-        let floor = self.index.highest(Vec2::new(x, z), [lo, hi], |piece, _| {
+        let (floor, _) = self.index.highest(Vec2::new(x, z), [lo, hi], |piece, _| {
             let mut best: Option<Floor<Spot>> = None;
             self.crossings(piece as usize, foot, DVec3::NEG_Y, |spot, patch| {
                 let y = patch.point(spot.u, spot.v).y as f32;
@@ -172,7 +198,7 @@ impl GroundSurface for RibbonSurface {
 
     fn raycast(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
         let ray = Ray::new(origin, direction, range)?;
-        self.index.raycast(&ray, |piece| {
+        let found = self.index.raycast(&ray, |piece| {
             let mut best: Option<Crossing> = None;
             self.crossings(piece as usize, ray.origin, ray.direction, |spot, patch| {
                 let distance = (patch.point(spot.u, spot.v) - ray.origin).dot(ray.direction);
@@ -184,8 +210,11 @@ impl GroundSurface for RibbonSurface {
                 }
             });
             best
-        })
+        });
+        found.map(|(hit, _)| hit)
     }
+
+    casts_by_sweep!();
 
     fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
         Batch::gather(

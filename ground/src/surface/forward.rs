@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3};
 use super::geometry::Geometry;
 use super::ground_surface::GroundSurface;
 use super::hit::SurfaceHit;
+use crate::cast::{Shot, ShotHit, SphereHit};
 use crate::ray::RayHit;
 
 macro_rules! forward {
@@ -27,6 +28,20 @@ macro_rules! forward {
 
             fn raycast(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
                 (**self).raycast(origin, direction, range)
+            }
+
+            fn cast_shot(&self, shot: Shot) -> Option<ShotHit> {
+                (**self).cast_shot(shot)
+            }
+
+            fn cast_sphere(
+                &self,
+                center: Vec3,
+                radius: f32,
+                direction: Vec3,
+                range: f32,
+            ) -> Option<SphereHit> {
+                (**self).cast_sphere(center, radius, direction, range)
             }
 
             fn obstructs(&self, from: Vec3, to: Vec3) -> bool {

@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3};
 use super::geometry::Geometry;
 use super::hit::SurfaceHit;
 use super::march::march;
+use crate::cast::{self, Shot, ShotHit, SphereHit, sweep_geometry};
 use crate::ray::{Ray, RayHit};
 
 /// How far above the asker [`GroundSurface::sample`] looks, in metres.
@@ -49,6 +50,34 @@ pub trait GroundSurface {
         let ray = Ray::new(origin, direction, range)?;
         march(&ray, [0.0, ray.reach], &|x, z, lo, hi| {
             self.sample_band(x, z, lo, hi)
+        })
+    }
+
+    /// Where a shot first meets what a ray would, from either side. A shot from a point of the
+    /// surface leaves it freely.
+    ///
+    /// It is exact on the triangles of [`geometry`](Self::geometry), which the default follows for
+    /// up to 500 km. Where that is unknown, it casts rays along chords, which keep within 1 cm of
+    /// the arc for 23 s on Earth and end after about 8 minutes.
+    fn cast_shot(&self, shot: Shot) -> Option<ShotHit> {
+        cast::cast_shot(shot, &|sweep| sweep_geometry(self, sweep))
+    }
+
+    /// Where a sphere that moves up to `range` metres first touches what a ray would meet. None if
+    /// the radius is negative, or it or the centre is beyond 10⁹.
+    ///
+    /// A contact that it starts in is a hit at distance 0 if it moves further in, and no hit if it
+    /// moves away or along. It is exact on the triangles of [`geometry`](Self::geometry). Where
+    /// that is unknown, it takes the surface to be flat around where its centre's ray meets it.
+    fn cast_sphere(
+        &self,
+        center: Vec3,
+        radius: f32,
+        direction: Vec3,
+        range: f32,
+    ) -> Option<SphereHit> {
+        cast::cast_sphere(center, radius, direction, range, &|sweep| {
+            sweep_geometry(self, sweep)
         })
     }
 

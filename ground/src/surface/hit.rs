@@ -2,8 +2,10 @@
 
 use glam::Vec3;
 
+use super::part::Part;
+
 /// A floor in one column. To build one, start from [`SurfaceHit::new`] and assign what differs.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct SurfaceHit {
     /// The floor's height in metres.
@@ -24,6 +26,26 @@ pub struct SurfaceHit {
     pub half_width: f32,
     /// The route's roll in radians. Positive lifts the right edge.
     pub bank: f32,
+    /// The place, from 0, of the surface that was hit in the outermost composite or tuple.
+    pub member: Option<u32>,
+    /// What was hit of that surface.
+    pub part: Option<Part>,
+}
+
+/// Equal places are equal hits, whatever `member` and `part` they were found on.
+impl PartialEq for SurfaceHit {
+    fn eq(&self, other: &Self) -> bool {
+        let place = |hit: &Self| {
+            let route = [hit.distance, hit.lateral, hit.half_width, hit.bank];
+            (
+                hit.y,
+                hit.underside,
+                [hit.normal, hit.tilt, hit.tangent],
+                route,
+            )
+        };
+        place(self) == place(other)
+    }
 }
 
 impl SurfaceHit {
@@ -41,6 +63,8 @@ impl SurfaceHit {
             lateral: 0.0,
             half_width: f32::INFINITY,
             bank: 0.0,
+            member: None,
+            part: None,
         }
     }
 
@@ -49,5 +73,13 @@ impl SurfaceHit {
     #[must_use]
     pub fn with_underside(self, underside: f32) -> Self {
         Self { underside, ..self }
+    }
+
+    #[inline]
+    pub(crate) fn on(self, part: Part) -> Self {
+        Self {
+            part: Some(part),
+            ..self
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Queries on a list of triangles.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::cell::Cell;
 
@@ -9,11 +10,12 @@ use super::column::{Column, Face, rounding};
 use super::shells::{OPEN, shells};
 use super::triangle::{Triangle, View};
 use crate::bounds::{Bounds, Region};
+use crate::cast::{Shape, Sweep, casts_by_sweep};
 use crate::check;
 use crate::error::GroundError;
 use crate::index::{Floor, PartIndex};
 use crate::ray::{Crossing, Ray, RayHit};
-use crate::surface::{Batch, Geometry, GroundSurface, SurfaceHit, walk_down};
+use crate::surface::{Batch, Geometry, GroundSurface, Part, SurfaceHit, walk_down};
 
 /// A triangle list, as a level is exported. Faces wound counter-clockwise from above are floors.
 ///
@@ -25,10 +27,12 @@ use crate::surface::{Batch, Geometry, GroundSurface, SurfaceHit, walk_down};
 /// is thin, unless the next face below it is a ceiling, which is then its underside.
 #[derive(Clone, Debug, Default)]
 pub struct MeshSurface {
-    triangles: Vec<Triangle>,
+    triangles: Arc<[Triangle]>,
+    /// For each triangle without area, how many were kept before it.
+    left_out: Arc<[u32]>,
     index: PartIndex,
     /// The closed shell of each triangle. Empty if no face looks down.
-    shells: Vec<u32>,
+    shells: Arc<[u32]>,
 }
 
 impl MeshSurface {
@@ -65,20 +69,25 @@ impl MeshSurface {
             )
             .map_err(|error| error.in_item("triangle", place / 3))?;
         }
-        let triangles: Vec<Triangle> = faces
-            .iter()
-            .map(|face| Triangle(face.map(|index| positions[index as usize])))
-            .filter(|triangle| triangle.normal() != DVec3::ZERO)
-            .collect();
+        let (mut triangles, mut left_out) = (Vec::with_capacity(faces.len()), Vec::new());
+        for face in faces {
+            let triangle = Triangle(face.map(|index| positions[index as usize]));
+            if triangle.normal() == DVec3::ZERO {
+                left_out.push(triangles.len() as u32);
+            } else {
+                triangles.push(triangle);
+            }
+        }
         let has_ceilings = triangles.iter().any(|triangle| triangle.normal().y < 0.0);
         Ok(Self {
             index: PartIndex::build(triangles.iter().map(|triangle| Bounds::around(triangle.0))),
             shells: if has_ceilings {
-                shells(&triangles)
+                shells(&triangles).into()
             } else {
-                Vec::new()
+                Arc::default()
             },
-            triangles,
+            triangles: triangles.into(),
+            left_out: left_out.into(),
         })
     }
 
@@ -103,12 +112,27 @@ impl MeshSurface {
             }
         });
     }
+
+    fn sweep(&self, sweep: &dyn Sweep) {
+        self.index.sweep(sweep, |part| {
+            sweep.meet(
+                Shape::Thin(&[self.triangles[part as usize].0]),
+                Some(self.part(part)),
+            );
+        });
+    }
+
+    /// A triangle as the caller numbered it.
+    #[inline]
+    fn part(&self, kept: u32) -> Part {
+        Part::Triangle(kept + self.left_out.partition_point(|&before| before <= kept) as u32)
+    }
 }
 
 impl GroundSurface for MeshSurface {
     fn sample_band(&self, x: f32, z: f32, lo: f32, hi: f32) -> Option<SurfaceHit> {
         let column = Vec2::new(x, z);
-        let floor = self.index.highest(column, [lo, hi], |part, _| {
+        let (floor, part) = self.index.highest(column, [lo, hi], |part, _| {
             let triangle = &self.triangles[part as usize];
             let (y, up) = triangle.height(column)?;
             up.then_some(Floor {
@@ -117,7 +141,7 @@ impl GroundSurface for MeshSurface {
                 detail: triangle,
             })
         })?;
-        let hit = floor.detail.hit(floor.y);
+        let hit = floor.detail.hit(floor.y).on(self.part(part));
         if self.shells.is_empty() {
             return Some(hit);
         }
@@ -135,10 +159,13 @@ impl GroundSurface for MeshSurface {
         for level in faces.faces().chunk_by(|a, b| a.y == b.y) {
             if let Some(floor) = level.iter().find(|face| face.up) {
                 let hit = self.triangles[floor.triangle as usize].hit(floor.y);
+                let hit = hit.on(self.part(floor.triangle));
                 visit(&hit.with_underside(faces.underside(column, hit.y)));
             }
         }
     }
+
+    casts_by_sweep!();
 
     fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
         Batch::gather(
@@ -154,13 +181,14 @@ impl GroundSurface for MeshSurface {
     fn raycast(&self, origin: Vec3, direction: Vec3, range: f32) -> Option<RayHit> {
         let ray = Ray::new(origin, direction, range)?;
         let view = View::new(&ray);
-        self.index.raycast(&ray, |part| {
+        let found = self.index.raycast(&ray, |part| {
             let triangle = &self.triangles[part as usize];
             view.distance(triangle).map(|distance| Crossing {
                 distance,
                 normal: triangle.normal(),
             })
-        })
+        });
+        found.map(|(hit, part)| hit.on(self.part(part)))
     }
 
     fn obstructs(&self, from: Vec3, to: Vec3) -> bool {

@@ -3,7 +3,7 @@
 use underfoot_fixtures::Rng;
 use underfoot_fixtures::ground::scenes;
 use underfoot_ground::HeightField;
-use underfoot_ground::glam::{Mat3, UVec2, Vec3};
+use underfoot_ground::glam::{Mat3, UVec2, Vec2, Vec3};
 
 use crate::{field, near};
 
@@ -188,6 +188,12 @@ fn other_resolutions_keep_the_extent() {
             .collect::<Vec<_>>(),
         [[33, 18], [17, 9], [9, 5], [5, 3], [3, 2]]
     );
+    for count in [0, 1, 3, 5, 99] {
+        assert_eq!(
+            plane.pyramid_with_levels(count),
+            levels[..(count as usize).min(5)]
+        );
+    }
     let finer = plane.resample([50, 7]).unwrap();
     for other in levels.iter().chain([&finer]) {
         assert!(
@@ -204,4 +210,19 @@ fn other_resolutions_keep_the_extent() {
     );
     let stripes = HeightField::from_fn([9, 9], [1.0; 2], |column, _| (column % 2) as f32).unwrap();
     assert_eq!(stripes.downsample(2).unwrap().height([2, 2]), Some(0.5));
+}
+
+#[test]
+fn a_clamped_normal_is_that_of_the_nearest_column_of_the_field() {
+    let mut rng = Rng::new(9);
+    for _ in 0..200 {
+        let field = scenes::awkward_field(&mut rng);
+        let at = scenes::point(&mut rng, 60.0);
+        let nearest = Vec2::new(at.x, at.z).clamp(field.region().min, field.region().max);
+        assert_eq!(
+            field.clamped_normal_at(at.x, at.z),
+            field.normal_at(nearest.x, nearest.y)
+        );
+        assert_eq!(field.clamped_normal_at(f32::NAN, at.z), None);
+    }
 }

@@ -71,18 +71,41 @@ fn erosion_keeps_its_material_and_has_no_favourite_direction() {
         })
         .unwrap()
     };
-    let (mut eroded, mut turned) = (hills.clone(), turn(&hills));
-    eroded.erode(0.5, 40).and(turned.erode(0.5, 40)).unwrap();
-    assert_eq!(turn(&eroded), turned);
-    near(
-        eroded.mean_height().unwrap(),
-        hills.mean_height().unwrap(),
-        1e-6,
+    for erode in [HeightField::erode, HeightField::erode_steepest] {
+        let (mut eroded, mut turned) = (hills.clone(), turn(&hills));
+        erode(&mut eroded, 0.5, 40)
+            .and(erode(&mut turned, 0.5, 40))
+            .unwrap();
+        assert_eq!(turn(&eroded), turned);
+        near(
+            eroded.mean_height().unwrap(),
+            hills.mean_height().unwrap(),
+            1e-6,
+        );
+        assert!(
+            eroded.variance() < hills.variance()
+                && eroded.max_height() < hills.max_height()
+                && eroded.min_height() >= hills.min_height()
+        );
+        assert!(eroded.hole_count() == 3 && erode(&mut eroded, 0.51, 1).is_err());
+    }
+}
+
+#[test]
+fn one_pass_of_erosion_is_what_the_docs_say() {
+    let values = |field: &HeightField| field.heights().flatten().collect::<Vec<_>>();
+    let mut step = HeightField::new([2, 2], [1.0, 1.0], vec![8.0, 0.0, 8.0, 0.0]).unwrap();
+    step.erode(0.5, 1).unwrap();
+    assert_eq!(values(&step), [7.6, 0.4, 7.6, 0.4]);
+    // The drop along Z is greater, but the one along X is steeper.
+    let mut corner = HeightField::new([2, 2], [1.0, 4.0], vec![8.0, 4.0, 0.0, 4.0]).unwrap();
+    corner.erode_steepest(0.25, 1).unwrap();
+    assert_eq!(values(&corner), [7.0, 5.0, 1.0, 3.0]);
+    let mut pit = field(
+        [3, 3],
+        [1.0, 1.0],
+        |x, z| if x * z == 1.0 { 0.0 } else { 8.0 },
     );
-    assert!(
-        eroded.variance() < hills.variance()
-            && eroded.max_height() < hills.max_height()
-            && eroded.min_height() >= hills.min_height()
-    );
-    assert!(eroded.hole_count() == 3 && eroded.erode(0.51, 1).is_err());
+    pit.erode_steepest(0.5, 1).unwrap();
+    assert_eq!(values(&pit), [8.0, 7.0, 8.0, 7.0, 4.0, 7.0, 8.0, 7.0, 8.0]);
 }

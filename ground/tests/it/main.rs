@@ -2,6 +2,7 @@
 
 mod analysis;
 mod cases;
+mod casts;
 mod conformance;
 mod edits;
 #[cfg(feature = "import")]
@@ -14,11 +15,14 @@ mod maps;
 #[cfg(feature = "import")]
 mod meshes;
 mod rays;
+mod rims;
 #[cfg(feature = "serde")]
 mod saves;
+mod sharing;
 mod surfaces;
 #[cfg(feature = "import")]
 mod tiffs;
+mod viewshed;
 
 use underfoot_ground::HeightField;
 

@@ -1,6 +1,7 @@
-//! Height-field rays beside parry3d's, and large surfaces beside small ones.
+//! Height-field rays beside parry3d's, viewsheds beside lines of sight, and large surfaces beside small ones.
 
 mod growth;
+mod viewshed;
 
 use std::hint::black_box;
 use std::path::Path;
@@ -49,6 +50,7 @@ pub fn rows(corpus: Option<&Path>) -> Result<Vec<Row>> {
             });
         }
     }
+    rows.push(viewshed::row(&scenes::landscape(7, 1025), "1025²")?);
     // Real elevation: every SRTM tile of the corpus.
     for entry in corpus
         .and_then(|dir| std::fs::read_dir(dir.join("heights")).ok())
@@ -64,6 +66,7 @@ pub fn rows(corpus: Option<&Path>) -> Result<Vec<Row>> {
                 HeightFileOptions::default(),
             )?
             .field;
+            rows.push(viewshed::row(&field, &name)?);
             if field.hole_count() == 0 {
                 rows.extend(compare(&field, &name)?.into_iter().map(|(_, row)| row));
             }
