@@ -36,10 +36,36 @@ pub struct RayHit<E> {
     pub index: u32,
     /// Metres travelled from the origin: 0 if the cast starts in or on the collider.
     pub distance: f32,
-    /// The point of contact on the collider, or the origin if the cast starts in or on it.
+    /// The point of contact on the collider, or the origin if a plain cast starts in or on it.
     pub point: Vec2,
-    /// The collider's outward unit normal there, or the reversed direction if the cast starts in or on it.
+    /// The collider's outward unit normal there, or the reversed direction if a plain cast starts in or on it.
     pub normal: Vec2,
+}
+
+impl<E> RayHit<E> {
+    #[inline]
+    pub(crate) fn new(hit: Hit<E>, distance: f32, point: Vec2, normal: Vec2) -> Self {
+        Self {
+            entity: hit.entity,
+            shape: hit.shape,
+            layer: hit.layer,
+            mask: hit.mask,
+            index: hit.index,
+            distance,
+            point,
+            normal,
+        }
+    }
+}
+
+/// Where a circle ends up after [`move_and_slide`](crate::SpatialIndex::move_and_slide).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Slide<E> {
+    /// The circle's new centre.
+    pub center: Vec2,
+    /// The last contact that turned or stopped it, with the metres that it had moved by then.
+    pub hit: Option<RayHit<E>>,
 }
 
 /// A collider near a point.

@@ -50,7 +50,7 @@ pub use glam;
 pub use collider::Collider;
 pub use error::SpatialError;
 pub use filter::Filter;
-pub use hit::{Hit, NearHit, Pair, RayHit};
+pub use hit::{Hit, NearHit, Pair, RayHit, Slide};
 pub use index::{MAX_COLLIDERS, SpatialIndex};
 pub use shape::{Capsule, Circle, Cone, QueryShape, Rect, RotatedRect, Shape};
 

@@ -5,11 +5,13 @@
 //! shapes which touch on paper touch here.
 
 mod area;
+mod contact;
 mod ray;
 mod sector;
 mod solid;
 
 pub(crate) use area::Area;
+pub(crate) use contact::Contact;
 pub(crate) use ray::{Impact, Ray};
 pub(crate) use sector::Sector;
-pub(crate) use solid::Solid;
+pub(crate) use solid::{Solid, narrow};

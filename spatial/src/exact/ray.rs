@@ -24,6 +24,14 @@ pub(crate) struct Impact {
     normal: DVec2,
 }
 
+impl Impact {
+    /// The solid's outward unit normal; none if the cast starts in or on it.
+    #[inline]
+    pub fn normal(&self) -> Option<DVec2> {
+        (self.normal != DVec2::ZERO).then(|| self.normal / self.normal.length())
+    }
+}
+
 impl Ray {
     /// `None` for a NaN, an infinite vector or a zero direction. A negative radius counts as 0.
     #[inline]
@@ -73,17 +81,25 @@ impl Ray {
     /// Metres to the impact.
     #[inline]
     pub fn distance(&self, impact: &Impact) -> f32 {
-        (impact.time * self.speed) as f32
+        self.reached(impact).0 as f32
+    }
+
+    /// Metres to the impact, and the circle's centre there, before rounding.
+    #[inline]
+    pub fn reached(&self, impact: &Impact) -> (f64, DVec2) {
+        (
+            impact.time * self.speed,
+            self.origin + self.direction * impact.time,
+        )
     }
 
     /// The point of contact and the unit normal there.
     #[inline]
     pub fn contact(&self, impact: &Impact) -> (Vec2, Vec2) {
-        if impact.normal == DVec2::ZERO {
+        let Some(normal) = impact.normal() else {
             return (narrow(self.origin), narrow(-self.direction / self.speed));
-        }
-        let normal = impact.normal / impact.normal.length();
-        let center = self.origin + self.direction * impact.time;
+        };
+        let (_, center) = self.reached(impact);
         (narrow(center - normal * self.radius), narrow(normal))
     }
 

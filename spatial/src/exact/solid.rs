@@ -268,6 +268,6 @@ pub(super) fn at_least_zero(value: f64) -> f64 {
 
 /// The nearest finite `f32` point, with no negative zero.
 #[inline]
-pub(super) fn narrow(point: DVec2) -> Vec2 {
+pub(crate) fn narrow(point: DVec2) -> Vec2 {
     point.as_vec2().max(Vec2::MIN).min(Vec2::MAX) + 0.0
 }

@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use crate::exact::{Impact, Ray, Solid};
 use crate::filter::Filter;
-use crate::hit::{Hit, RayHit};
+use crate::hit::RayHit;
 use crate::index::SpatialIndex;
 use crate::shape::Circle;
 use crate::tree::RayGauge;
@@ -70,7 +70,8 @@ impl<E: Copy + Eq> SpatialIndex<E> {
     /// Like [`raycast`](Self::raycast), for a `circle` that moves up to `range` metres.
     ///
     /// The hit's `distance` is how far the circle gets, and its `point` is where the two then touch.
-    /// A negative radius counts as 0.
+    /// A negative radius counts as 0. To move a body that may already touch a wall, see
+    /// [`circle_cast_blocking`](Self::circle_cast_blocking).
     #[must_use]
     pub fn circle_cast(
         &self,
@@ -144,25 +145,25 @@ impl<E: Copy + Eq> SpatialIndex<E> {
 }
 
 /// A checked query.
-struct Cast<'a, E> {
+pub(super) struct Cast<'a, E> {
     index: &'a SpatialIndex<E>,
-    ray: Ray,
+    pub ray: Ray,
     /// Finite and at least 0.
-    range: f32,
+    pub range: f32,
     filter: Filter<E>,
 }
 
 /// A hit whose point and normal have not been worked out.
 #[derive(Clone, Copy)]
-struct Touch {
-    slot: u32,
+pub(super) struct Touch {
+    pub slot: u32,
     distance: f32,
-    impact: Impact,
+    pub impact: Impact,
 }
 
 impl<'a, E: Copy + Eq> Cast<'a, E> {
     #[inline]
-    fn new(
+    pub fn new(
         index: &'a SpatialIndex<E>,
         circle: Circle,
         direction: Vec2,
@@ -180,7 +181,7 @@ impl<'a, E: Copy + Eq> Cast<'a, E> {
 
     /// Reports hits, roughly nearest first. `report` answers with the range still of interest.
     #[inline]
-    fn run(&self, mut report: impl FnMut(Touch) -> ControlFlow<(), f32>) -> ControlFlow<()> {
+    pub fn run(&self, mut report: impl FnMut(Touch) -> ControlFlow<(), f32>) -> ControlFlow<()> {
         let (slots, gauge, mut range) = (self.index.slots(), RayGauge::new(&self.ray), self.range);
         self.index
             .tree()
@@ -202,23 +203,12 @@ impl<'a, E: Copy + Eq> Cast<'a, E> {
 
     #[inline]
     fn hit(&self, touch: &Touch) -> RayHit<E> {
-        let Hit {
-            entity,
-            shape,
-            layer,
-            mask,
-            index,
-        } = self.index.slots().hit(touch.slot);
         let (point, normal) = self.ray.contact(&touch.impact);
-        RayHit {
-            entity,
-            shape,
-            layer,
-            mask,
-            index,
-            distance: touch.distance,
+        RayHit::new(
+            self.index.slots().hit(touch.slot),
+            touch.distance,
             point,
             normal,
-        }
+        )
     }
 }

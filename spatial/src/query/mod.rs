@@ -4,4 +4,6 @@ mod cast;
 mod nearest;
 mod overlap;
 mod pairs;
+mod resting;
 mod single;
+mod slide;

@@ -58,6 +58,7 @@ impl Builder {
         while count > 1 {
             count = self.add_level(tree, count, colliders as u32);
         }
+        debug_assert!(tree.nodes.len() <= level_limits(colliders).sum());
     }
 
     /// Groups the first `count` entries of the curve, and leaves the groups in their place.
@@ -75,6 +76,7 @@ impl Builder {
             } else {
                 (count - start).min(WIDTH)
             };
+            debug_assert!((1..=WIDTH.min(count - start)).contains(&size));
             ids[groups] = if size == 1 && !leaves {
                 // A lone node moves up as it is, which saves queries a step.
                 ids[start]

@@ -14,6 +14,8 @@ mod nearest_first;
 mod node;
 mod sieve;
 mod sort;
+#[cfg(test)]
+mod validate;
 mod walk;
 
 pub(crate) use build::Builder;

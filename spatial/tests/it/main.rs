@@ -9,3 +9,4 @@ mod limits;
 mod order;
 mod rebuild;
 mod rules;
+mod sliding;
