@@ -316,7 +316,9 @@ fn a_prj_is_read_in_each_dialect_and_encoding() {
             [78_846.84, 111_131.78],
         );
     }
-    has_cells(&with_prj("\n").unwrap(), MapUnit::Metres, [1.0; 2]);
+    for nothing in ["\n", "{B286C06B-0879-11D2-AACA-00C04FA33C20}"] {
+        assert_eq!(with_prj(nothing), load("a.asc", GRID.as_bytes()));
+    }
     refused("cannot read a.b.PRJ", || with_prj(&esri[..40]));
     refused("cannot read a.b.PRJ", || with_prj("A[".repeat(100_000)));
 }

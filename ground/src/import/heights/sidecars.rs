@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use std::io;
+use std::io::ErrorKind::{InvalidFilename, NotFound};
 
 use glam::DAffine2;
 
@@ -64,7 +65,8 @@ impl<'a> Sidecars<'a> {
         {
             let name = format!("{stem}.{ending}");
             let parsed = match (self.fetch)(&name) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
+                // A long name with one more ending may be too long to exist.
+                Err(error) if matches!(error.kind(), NotFound | InvalidFilename) => continue,
                 Err(error) => Err(error.to_string()),
                 Ok(bytes) => parse(&bytes),
             };

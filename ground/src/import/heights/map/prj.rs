@@ -4,11 +4,15 @@ use super::system::{Ellipsoid, MapSystem, Projection, Reference};
 use super::units::{SURVEY_FOOT, Unit, letters};
 use super::{epsg, wkt};
 
+/// What ArcGIS writes for data that has no system.
+const ESRI_UNKNOWN: &str = "{B286C06B-0879-11D2-AACA-00C04FA33C20}";
+
 /// Reads well-known text, `EPSG:CODE`, or ArcInfo's lines. None if it is none of them.
 pub(crate) fn read(text: &str) -> Option<Reference> {
     let text = text.trim();
     match letters(text).strip_prefix("epsg").map(str::parse) {
         Some(Ok(code)) => epsg::reference(code),
+        _ if text.eq_ignore_ascii_case(ESRI_UNKNOWN) => Some(Reference::default()),
         _ => wkt::read(text).or_else(|| arc_info(text)),
     }
 }

@@ -199,7 +199,8 @@ impl<'a> Picture<'a> {
                 self.sample_type
                     .unpack(bytes, width * self.samples, self.samples, words);
                 let pixels = words.chunks_exact(self.samples).take(columns);
-                out.extend(pixels.map(|pixel| self.sample_type.value(pixel[sample])));
+                self.sample_type
+                    .convert(pixels.map(|pixel| pixel[sample]), out);
             }
             Chunk::Lerc(blob) => {
                 let depth = blob.info.depth as usize;

@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use half::f16;
 use tiff::tags::Tag;
 
 use super::directory::Tiff;
@@ -68,31 +69,18 @@ impl SampleType {
 
     /// Replaces `words` with the bits of the `count` samples of a row, whose pixels have `samples` each.
     pub fn unpack(&self, row: &[u8], count: usize, samples: usize, words: &mut Vec<u64>) {
-        let (width, bits) = (self.bits as usize / 8, self.bits as usize);
-        let append = |word: u64, &byte: &u8| word << 8 | u64::from(byte);
         words.clear();
-        if self.predictor == Predictor::Bytes {
-            let mut row = row.to_vec();
-            for at in samples..row.len() {
-                row[at] = row[at].wrapping_add(row[at - samples]);
-            }
-            words.extend((0..count).map(|at| row[at..].iter().step_by(count).fold(0, append)));
-        } else if !bits.is_power_of_two() || bits < 8 {
-            words.extend((0..count).map(|at| {
+        match self.bits as usize {
+            _ if self.predictor == Predictor::Bytes => join_planes(row, count, samples, words),
+            8 => self.split::<1>(row, words),
+            16 => self.split::<2>(row, words),
+            32 => self.split::<4>(row, words),
+            64 => self.split::<8>(row, words),
+            bits => words.extend((0..count).map(|at| {
                 let (first, end) = (at * bits, (at + 1) * bits);
                 let bytes = row[first / 8..end.div_ceil(8)].iter();
                 bytes.fold(0, append) >> (end.next_multiple_of(8) - end)
-            }));
-        } else if self.is_big_endian {
-            words.extend(
-                row.chunks_exact(width)
-                    .map(|bytes| bytes.iter().fold(0, append)),
-            );
-        } else {
-            words.extend(
-                row.chunks_exact(width)
-                    .map(|bytes| bytes.iter().rfold(0, append)),
-            );
+            })),
         }
         if self.predictor == Predictor::Horizontal {
             for at in samples..count {
@@ -101,15 +89,46 @@ impl SampleType {
         }
     }
 
-    /// The number in the low bits of a word.
-    pub fn value(&self, word: u64) -> f64 {
+    /// Appends the number in the low bits of each word.
+    pub fn convert(&self, words: impl Iterator<Item = u64>, out: &mut Vec<f64>) {
         let spare = 64 - self.bits;
         match (self.kind, self.bits) {
-            (Kind::Unsigned, _) => (word << spare >> spare) as f64,
-            (Kind::Signed, _) => ((word << spare) as i64 >> spare) as f64,
-            (Kind::Float, 16) => half::f16::from_bits(word as u16).to_f64(),
-            (Kind::Float, 32) => f32::from_bits(word as u32).into(),
-            (Kind::Float, _) => f64::from_bits(word),
+            (Kind::Unsigned, _) => out.extend(words.map(|word| (word << spare >> spare) as f64)),
+            (Kind::Signed, _) => {
+                out.extend(words.map(|word| ((word << spare) as i64 >> spare) as f64))
+            }
+            (Kind::Float, 16) => out.extend(words.map(|word| f16::from_bits(word as u16).to_f64())),
+            (Kind::Float, 32) => {
+                out.extend(words.map(|word| f64::from(f32::from_bits(word as u32))))
+            }
+            (Kind::Float, _) => out.extend(words.map(f64::from_bits)),
         }
     }
+
+    fn split<const WIDTH: usize>(&self, row: &[u8], words: &mut Vec<u64>) {
+        let samples = row.as_chunks::<WIDTH>().0.iter();
+        if self.is_big_endian {
+            words.extend(samples.map(|bytes| bytes.iter().fold(0, append)));
+        } else {
+            words.extend(samples.map(|bytes| bytes.iter().rfold(0, append)));
+        }
+    }
+}
+
+/// Undoes [`Predictor::Bytes`]. Each of a pixel's samples has a running sum of its own.
+fn join_planes(row: &[u8], count: usize, samples: usize, words: &mut Vec<u64>) {
+    words.resize(count, 0);
+    for sample in 0..samples {
+        let mut sum = 0_u8;
+        for plane in row.chunks_exact(count) {
+            for (word, &byte) in words.iter_mut().zip(plane).skip(sample).step_by(samples) {
+                sum = sum.wrapping_add(byte);
+                *word = append(*word, &sum);
+            }
+        }
+    }
+}
+
+fn append(word: u64, &byte: &u8) -> u64 {
+    word << 8 | u64::from(byte)
 }
