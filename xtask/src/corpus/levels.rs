@@ -168,3 +168,56 @@ fn footing(mesh: &MeshSurface, walker: Walker, at: Vec3) -> Option<Vec3> {
         .find_map(|spot| mesh.sample_band(spot.x, spot.z, at.y - reach, at.y + reach))
         .map(|hit| at.with_y(hit.y))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A floor 10 m wide from x = 0 to `end`, with a wall of this height across it at x = 5.
+    fn yard(end: f32, wall: f32) -> MeshSurface {
+        let floor = [
+            [0.0, 0.0, 0.0],
+            [0.0, 0.0, 10.0],
+            [end, 0.0, 10.0],
+            [end, 0.0, 0.0],
+        ];
+        let wall = [
+            [5.0, 0.0, 0.0],
+            [5.0, 0.0, 10.0],
+            [5.0, wall, 10.0],
+            [5.0, wall, 0.0],
+        ];
+        MeshSurface::new(
+            [floor, wall].concat(),
+            &[0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7],
+        )
+        .unwrap()
+    }
+
+    #[test]
+    fn a_route_fails_on_a_mesh_with_a_wall_a_rail_or_a_pit_that_its_bake_missed() {
+        let open = yard(10.0, 0.0);
+        let floors = FloorGrid::builder([0.0; 2], [10.0; 2])
+            .bake(&open.as_floors())
+            .unwrap();
+        let [from, to] = [2.0, 8.0].map(|x| floors.nearest([x, 0.0, 4.0], 1.0).unwrap());
+        let mut route = Route::new();
+        let outcome = NavSearch::new(&floors).find(&floors, RouteQuery::new(from, to), &mut route);
+        assert_eq!(outcome, RouteOutcome::Found);
+
+        let crosses = |mesh| check_line(&mesh, floors.walker(), route.points()).is_err();
+        assert_eq!([open, yard(10.0, 3.0)].map(crosses), [false, true]);
+        let fault = |mesh| {
+            walk(&mesh, &floors, &route)
+                .err()
+                .map(|error| error.to_string())
+        };
+        assert_eq!(fault(yard(10.0, 0.3)), None);
+        assert!(
+            fault(yard(10.0, 0.6))
+                .unwrap()
+                .contains("through a triangle")
+        );
+        assert!(fault(yard(6.0, 0.0)).unwrap().contains("no footing"));
+    }
+}
