@@ -58,4 +58,8 @@ impl TerrainBase for FieldBase {
     fn height_range(&self, min: Vec2, max: Vec2) -> Option<RangeInclusive<f32>> {
         self.0.height_range(min, max)
     }
+
+    fn is_unbroken(&self) -> bool {
+        self.0.hole_count() == 0
+    }
 }

@@ -1,8 +1,8 @@
 //! A terrain as a ground surface.
 
 use glam::{Vec2, Vec3};
-use underfoot_ground::{Geometry, GroundSurface, RayHit, SurfaceHit};
-use underfoot_terrain::{Terrain, TerrainGeometry};
+use underfoot_ground::{Geometry, GroundSurface, RayHit, Shot, ShotHit, SurfaceHit};
+use underfoot_terrain::{Terrain, TerrainGeometry, Trajectory};
 
 /// Lower than any terrain, in metres.
 const BEDROCK: f32 = -102_000.0;
@@ -90,6 +90,19 @@ impl GroundSurface for TerrainGround<'_> {
         let from_below = hit.normal.as_dvec3().dot(direction.as_dvec3()) > 0.0;
         let normal = if from_below { -hit.normal } else { hit.normal };
         Some(RayHit::new(hit.distance, hit.point, normal))
+    }
+
+    fn cast_shot(&self, shot: Shot) -> Option<ShotHit> {
+        let trajectory = Trajectory::new(shot.origin(), shot.velocity())
+            .with_gravity(shot.gravity())
+            .with_duration(shot.duration());
+        let hit = self.0.cast_shot(trajectory)?;
+        let from_below = hit.time > 0.0 && hit.normal.dot(shot.velocity_at(hit.time)) > 0.0;
+        Some(ShotHit::new(
+            hit.time,
+            hit.point,
+            if from_below { -hit.normal } else { hit.normal },
+        ))
     }
 
     #[inline]

@@ -4,8 +4,8 @@ use std::hint::black_box;
 
 use criterion::{BatchSize, Criterion};
 use underfoot_fixtures::Rng;
-use underfoot_fixtures::terrain::{DenseField, cratered, flat};
-use underfoot_terrain::{Blow, Terrain};
+use underfoot_fixtures::terrain::{DenseField, Hills, cratered, flat};
+use underfoot_terrain::{Blow, ChunkMesh, ChunkSquare, Terrain, TerrainLayout};
 
 fn sizes() {
     let untouched = allocation_counter::measure(|| drop(flat("lawn", 10_000.0).build()));
@@ -83,6 +83,33 @@ fn heights(criterion: &mut Criterion) {
     });
 }
 
+fn zones(criterion: &mut Criterion) {
+    let terrain = cratered(100.0, 400);
+    for count in [200, 2000, 20_000] {
+        let place = |at: u32| [at * 37 % 997, at * 611 % 991].map(|it| it as f32 * 0.1 - 50.0);
+        let layout = (0..count).fold(TerrainLayout::new("lawn"), |layout, at| {
+            layout.with_circle(place(at), 0.5, "sand")
+        });
+        criterion.bench_function(&format!("a new layout/{count} zones"), |it| {
+            it.iter(|| terrain.clone().set_layout(layout.clone()))
+        });
+    }
+}
+
+fn coarse_mesh(criterion: &mut Criterion) {
+    let terrain = flat("lawn", 1000.0)
+        .base(Hills { height: 5.0 })
+        .build()
+        .unwrap();
+    let (square, mut mesh) = (ChunkSquare::containing([0, 0], 512), ChunkMesh::new());
+    for level in [6, 8] {
+        let square = square.with_level(level);
+        criterion.bench_function(&format!("a square kilometre/level {level}"), |it| {
+            it.iter(|| terrain.mesh_square(square, |_| square, &mut mesh))
+        });
+    }
+}
+
 fn main() {
     let second = std::time::Duration::from_secs(1);
     let mut criterion = Criterion::default()
@@ -94,5 +121,7 @@ fn main() {
     world_size(&mut criterion);
     rays(&mut criterion);
     heights(&mut criterion);
+    zones(&mut criterion);
+    coarse_mesh(&mut criterion);
     criterion.final_summary();
 }

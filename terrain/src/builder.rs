@@ -1,6 +1,7 @@
 //! Making a terrain.
 
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 
 use glam::Vec2;
 
@@ -11,10 +12,11 @@ use crate::error::TerrainError;
 use crate::field::base::{Base, BaseFn, TerrainBase};
 use crate::field::grid::Grid;
 use crate::field::strata::Strata;
-use crate::hash::Hasher;
 use crate::layout::TerrainLayout;
 use crate::layout::zoning::Zoning;
+use crate::math::to_metres;
 use crate::setup::Setup;
+use crate::sight::bounds::BaseBounds;
 use crate::sliding::repose::Repose;
 use crate::state::State;
 use crate::terrain::Terrain;
@@ -120,7 +122,7 @@ impl TerrainBuilder {
         Self { budgets, ..self }
     }
 
-    /// The most bytes of chunks that one save or delta may fill. The default is 1 GiB.
+    /// The most bytes that one save or delta may fill. The default is 1 GiB.
     ///
     /// A few bytes of a save can touch a whole chunk, so lower this for saves from strangers.
     #[cfg(feature = "serde")]
@@ -143,26 +145,27 @@ impl TerrainBuilder {
         let zoning = Zoning::new(self.layout, &catalogue, &grid)?;
 
         let fingerprints = [base.fingerprint(&grid), catalogue.fingerprint()];
-        let bounds = [grid.min.x, grid.min.y, grid.max.x, grid.max.y].map(|bound| bound + 0.0);
+
         let strata = catalogue
             .profiles()
             .iter()
             .map(|profile| Strata::new(profile, &catalogue));
-        let repose = catalogue
+        let repose: Vec<_> = catalogue
             .materials()
             .iter()
-            .map(|it| it.repose().map(|angle| Repose::new(angle, &grid)));
+            .map(|it| it.repose().map(|angle| Repose::new(angle, &grid)))
+            .collect();
         let setup = Setup {
-            fingerprint: Hasher::default()
-                .floats(&bounds)
-                .word(grid.step.to_bits())
-                .words(fingerprints)
-                .finish(),
+            fingerprint: grid.fingerprint(fingerprints),
             #[cfg(feature = "serde")]
             fingerprints,
             strata: strata.collect::<Result<_, _>>()?,
-            repose: repose.collect(),
-            base_span: base.span(&grid, grid.vertices()),
+            gentlest: [0, 1].map(|run| {
+                let holds = repose.iter().flatten().map(|it| it.holds[run]);
+                to_metres(holds.min().unwrap_or(0) as f64)
+            }),
+            repose,
+            base_bounds: BaseBounds::new(&base, &grid),
             grid,
             base,
             catalogue,

@@ -16,7 +16,7 @@ pub struct Ledger {
     pub unit: f64,
     /// Soft ground that has left its stratum.
     pub dug: u64,
-    /// Soft ground brought in by [`Terrain::heap`](crate::Terrain::heap).
+    /// Soft ground brought in by [`Terrain::heap`](crate::Terrain::heap), or as fill.
     pub added: u64,
     /// Loose ground that lies on the terrain now.
     pub heaped: u64,
@@ -24,7 +24,7 @@ pub struct Ledger {
     pub airborne: u64,
     /// Soft ground that went over the edge or into a hole in the base.
     pub gone: u64,
-    /// Soft ground carried off by [`Terrain::dig`](crate::Terrain::dig) or burnt away.
+    /// Soft ground carried off by [`Terrain::dig`](crate::Terrain::dig) or as cut, or burnt away.
     pub taken: u64,
     /// Rigid material removed. It is not conserved.
     pub broken: u64,

@@ -1,7 +1,7 @@
 //! Deterministic ground of strata that can be shot, dug, blown up and burnt.
 //!
 //! A [`Terrain`] is a height field in which every column is a stack of materials. It draws nothing,
-//! and hands a renderer meshes of the chunks that changed.
+//! and hands a renderer meshes of the chunks that changed, at any level of detail.
 //!
 //! - Memory follows what was touched, not the size of the world.
 //! - Soft ground is conserved exactly: what is dug is heaped, in the air or gone over the edge.
@@ -35,12 +35,13 @@
 //! # Limits
 //!
 //! A terrain is at most 40 km on a side, with cells from 1 cm to 16 m. No bowl is wider than 8 m in
-//! radius. A catalogue holds 256 materials and 256 profiles, and a layout 65,536 zones.
+//! radius. A catalogue holds 256 materials and 256 profiles, and a layout 65,536 zones. A
+//! [`Grading`] has up to 1,024 points and reaches up to 16 million vertices.
 //!
 //! # Features
 //!
 //! - `std` (default): without it the crate needs only `alloc`. Results are the same.
-//! - `serde` (default): saves, deltas, and serde for catalogues, layouts and snapshots.
+//! - `serde` (default): saves, deltas, and serde for catalogues, layouts, snapshots and commands.
 //!
 //! The figures of the default [`Catalogue`] are those of the MIT-licensed game-terrain package by
 //! Anderson Fernandes.
@@ -91,6 +92,8 @@ pub use catalogue::{
 };
 pub use changes::journal::{Change, Revision};
 pub use debris::pieces::Piece;
+pub use earthwork::grade::CutAndFill;
+pub use earthwork::grading::{GradePlane, Grading};
 pub use earthwork::volume::Earthwork;
 pub use error::TerrainError;
 pub use field::base::TerrainBase;
@@ -101,11 +104,15 @@ pub use glam;
 pub use layout::{TerrainLayout, Zone, ZoneShape};
 pub use ledger::{Ledger, Volumes};
 pub use marks::list::FineMark;
-pub use mesh::chunk::{ChunkMesh, TerrainChunk, TerrainVertex};
+pub use mesh::chunk::{ChunkMesh, TerrainChunk};
+pub use mesh::detail::ChunkSquare;
+pub use mesh::vertex::TerrainVertex;
 pub use query::{TerrainColumn, TerrainStats};
 #[cfg(feature = "serde")]
 pub use save::{TerrainLoadError, TerrainSnapshot};
 pub use sight::ray::RayHit;
+pub use sight::shot::{LaunchAngles, ShotHit, Trajectory, launch_angles};
+pub use sight::view_grid::ViewGrid;
 pub use terrain::Terrain;
 
 #[cfg(doctest)]

@@ -55,3 +55,13 @@ pub(crate) fn unit(direction: Vec3) -> Option<[f64; 3]> {
     let length = libm::sqrt(x * x + y * y + z * z);
     (length > 0.0 && length.is_finite()).then(|| [x / length, y / length, z / length])
 }
+
+/// The positions of the set bits, from the lowest.
+#[inline]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}

@@ -38,6 +38,10 @@ pub struct TerrainColumn {
     pub burnt: bool,
     /// How near its bars are to failing, from 0 to 1.
     pub bend: f32,
+    /// Whether its bars lie bare. They are those of its `stratum`, or else the lowest above it.
+    pub bars_exposed: bool,
+    /// Whether a revetment keeps it from sliding.
+    pub revetted: bool,
 }
 
 impl TerrainColumn {
@@ -54,6 +58,8 @@ impl TerrainColumn {
             scorch: node.wear.scorch(),
             burnt: node.wear.burnt,
             bend: node.bend(setup),
+            bars_exposed: node.shows_bars(setup),
+            revetted: node.wear.revetment > 0,
         }
     }
 }
@@ -72,7 +78,7 @@ pub struct TerrainStats {
     pub flying_pieces: usize,
     /// Pieces lying as rubble.
     pub resting_pieces: usize,
-    /// Checks for sliding that wait their turn.
+    /// Vertices that wait to be checked for sliding. Each waits at most once.
     pub pending_slides: u64,
     /// Patches that burn.
     pub burning_patches: usize,
@@ -195,23 +201,23 @@ impl Terrain {
     #[must_use]
     pub fn stats(&self) -> TerrainStats {
         let state = &self.state;
-        let burning_patches = state.fire.burning(self.budgets().burning_patches());
+
         TerrainStats {
-            touched_chunks: state.ground.chunks.len(),
+            touched_chunks: state.ground.chunks.count,
             dirty_chunks: self.journal.dirty_count(),
             marks: state.marks.dents().len(),
             flying_pieces: state.pieces.flying(),
             resting_pieces: state.pieces.resting,
             pending_slides: state.slides.waiting(),
-            burning_patches,
-            waiting_patches: state.fire.patches.len() - burning_patches,
+            burning_patches: state.fire.patches.len(),
+            waiting_patches: state.fire.waiting() as usize,
             ledger: state.ledger(),
         }
     }
 
     /// A hash of all that the future depends on, for peers to compare. It is the same on every machine.
     ///
-    /// Edits keep the ground's part current, so the cost is only that of the pieces, slides and fire.
+    /// Edits keep the ground's part current, so the cost is only that of the pieces, slides and flames.
     /// The chunk size, the age of marks and the time left over by [`update`](Self::update) are not in it.
     #[must_use]
     pub fn state_hash(&self) -> u64 {

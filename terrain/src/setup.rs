@@ -4,16 +4,17 @@ use alloc::vec::Vec;
 
 use crate::budgets::Budgets;
 use crate::catalogue::{Catalogue, MaterialIndex, ProfileIndex, TerrainMaterial};
-use crate::field::base::{Base, Span};
+use crate::field::base::Base;
 use crate::field::grid::Grid;
 use crate::field::strata::Strata;
+use crate::sight::bounds::BaseBounds;
 use crate::sliding::repose::Repose;
 
 #[derive(Debug)]
 pub(crate) struct Setup {
     pub grid: Grid,
     pub base: Base,
-    pub base_span: Span,
+    pub base_bounds: BaseBounds,
     pub catalogue: Catalogue,
     /// Tells apart terrains whose untouched ground differs.
     pub fingerprint: u64,
@@ -24,6 +25,8 @@ pub(crate) struct Setup {
     pub strata: Vec<Strata>,
     /// By material; `None` for a rigid one.
     pub repose: Vec<Option<Repose>>,
+    /// The least of their `holds`, in metres.
+    pub gentlest: [f32; 2],
     pub gravity: f32,
     pub fire_reach: f32,
     pub budgets: Budgets,

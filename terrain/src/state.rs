@@ -4,7 +4,7 @@ use alloc::sync::Arc;
 
 use crate::debris::pieces::Pieces;
 use crate::field::store::Ground;
-use crate::fire::patches::Fire;
+use crate::fire::map::Fire;
 use crate::hash::{Hasher, Random};
 use crate::layout::zoning::Zoning;
 use crate::ledger::{Flows, Ledger};
@@ -56,17 +56,23 @@ impl State {
             (other.flows, other.random, other.clock, other.leftover);
     }
 
-    /// A hash of what changes are reported for: the base, the layout, the vertices and the marks.
+    /// A hash of what changes are reported for: the base, the layout, the vertices, the marks and
+    /// where there is fire.
     pub fn content_hash(&self) -> u64 {
-        let ground = &self.ground;
-        Hasher::default()
-            .words([
-                ground.setup.fingerprint,
-                ground.zoning.hash,
-                ground.hash,
-                self.marks.hash(),
-            ])
+        self.ground_hash(self.ground.setup.fingerprint)
+            .word(self.fire.map_hash)
             .finish()
+    }
+
+    /// A hash of the layout, the vertices and the marks, after the `fingerprint` of some settings.
+    pub fn ground_hash(&self, fingerprint: u64) -> Hasher {
+        let ground = &self.ground;
+        Hasher::default().words([
+            fingerprint,
+            ground.zoning.hash,
+            ground.hash,
+            self.marks.hash(),
+        ])
     }
 
     pub fn hash(&self) -> u64 {

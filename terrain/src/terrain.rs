@@ -34,7 +34,7 @@ impl core::fmt::Debug for Terrain {
             .field("min", &grid.min)
             .field("max", &grid.max)
             .field("cell_size", &grid.step)
-            .field("touched_chunks", &self.state.ground.chunks.len())
+            .field("touched_chunks", &self.state.ground.chunks.count)
             .finish_non_exhaustive()
     }
 }
@@ -53,6 +53,21 @@ impl Terrain {
     #[inline]
     pub(crate) fn setup(&self) -> &Setup {
         &self.state.ground.setup
+    }
+
+    /// Panics unless all that the terrain derives from its state is what it would derive afresh.
+    /// It is slow, and meant for tests.
+    #[doc(hidden)]
+    pub fn validate(&self) {
+        let state = &self.state;
+        state.ground.validate();
+        state.marks.validate(&state.ground);
+        state.pieces.validate();
+        state.slides.validate(&self.setup().grid);
+        state.fire.validate();
+        self.journal.validate();
+        assert!(state.ledger().is_balanced());
+        assert!(self.moved.is_empty() && self.scratch.is_empty());
     }
 
     /// Changes vertices and records that. [`Self::finish`] must follow.
@@ -104,6 +119,7 @@ impl Terrain {
                 self.move_rubble(is_near);
             }
         }
+        debug_assert!(self.state.ledger().is_balanced());
         self.journal.commit(|| self.state.content_hash());
     }
 }

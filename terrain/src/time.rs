@@ -47,6 +47,6 @@ impl Terrain {
     #[inline]
     pub fn is_at_rest(&self) -> bool {
         let state = &self.state;
-        state.pieces.flying() == 0 && state.slides.is_empty() && state.fire.patches.is_empty()
+        state.pieces.flying() == 0 && state.slides.is_empty() && state.fire.is_out()
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use underfoot::glam::{Vec2, Vec3};
-use underfoot::ground::Geometry;
+use underfoot::ground::{Geometry, Shot};
 use underfoot::prelude::*;
 use underfoot_fixtures::world::Site;
 use underfoot_fixtures::{Rng, hills};
@@ -37,6 +37,22 @@ fn compare(ours: &impl GroundSurface, field: &HeightField) -> usize {
             );
             assert_eq!(ours.sample_band(from.x, from.z, -99.0, floor.y), None);
         }
+
+        let shot = Shot::new(from, way);
+        let [hit, expected] = [ours as &dyn GroundSurface, field].map(|it| it.cast_shot(shot));
+        assert_eq!(hit.is_some(), expected.is_some());
+        assert!(
+            hit.zip(expected)
+                .is_none_or(|(hit, expected)| hit.point.distance(expected.point) < 1e-2
+                    && hit.normal.dot(expected.normal) > 0.9)
+        );
+        let [hit, expected] = [ours as &dyn GroundSurface, field]
+            .map(|it| it.cast_sphere(from, 0.3, way, 3.0).map(|hit| hit.distance));
+        assert_eq!(hit.is_some(), expected.is_some());
+        assert!(
+            hit.zip(expected)
+                .is_none_or(|(hit, expected)| (hit - expected).abs() < 1e-3)
+        );
 
         let to = from + way;
         assert_eq!(

@@ -12,6 +12,11 @@ use crate::ledger::Volumes;
 ///
 /// In one material it removes `energy / specific energy` cubic metres, as a paraboloid.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(into = "super::wire::SavedBlow", try_from = "super::wire::SavedBlow")
+)]
 pub struct Blow {
     kind: BlowKind,
     place: Vec2,

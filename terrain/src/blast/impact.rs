@@ -24,14 +24,27 @@ const TOUCH: f32 = 0.1;
 /// - A blow without a blast radius must be within its contact radius and 0.1 m of the ground.
 /// - A flame is a ball, and burns the disc in which that meets the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(
+        into = "super::wire::SavedImpact",
+        try_from = "super::wire::SavedImpact"
+    )
+)]
 pub struct Impact {
-    cause: Cause,
-    height: f32,
+    pub(crate) cause: Cause,
+    pub(crate) height: f32,
     blast_radius: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Cause {
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
+pub(crate) enum Cause {
     Blow(Blow),
     Flame(Flame),
 }
@@ -40,6 +53,15 @@ impl Impact {
     accessors! {
         /// How far a blow's blast reaches, in metres, or 0 if it is not a burst. A flame ignores it.
         blast_radius, with_blast_radius: f32;
+    }
+
+    pub(crate) fn check(&self) -> Result<(), TerrainError> {
+        check("y", self.height, FINITE)?;
+        check("blast radius", self.blast_radius, NOT_NEGATIVE)?;
+        match self.cause {
+            Cause::Blow(blow) => blow.check(),
+            Cause::Flame(flame) => flame.check(),
+        }
     }
 }
 
@@ -96,8 +118,7 @@ impl Terrain {
     /// # Errors
     /// If a number is NaN or out of range.
     pub fn hit(&mut self, impact: Impact) -> Result<ImpactOutcome, TerrainError> {
-        check("y", impact.height, FINITE)?;
-        check("blast radius", impact.blast_radius, NOT_NEGATIVE)?;
+        impact.check()?;
         let above = |place| {
             self.state
                 .ground
@@ -106,7 +127,6 @@ impl Terrain {
         };
         let outcome = match impact.cause {
             Cause::Blow(blow) => {
-                blow.check()?;
                 let strength = if impact.blast_radius > 0.0 {
                     most(
                         0.0,
@@ -119,7 +139,6 @@ impl Terrain {
                 (!crater.is_nothing()).then_some(ImpactOutcome::Struck(crater))
             }
             Cause::Flame(flame) => {
-                flame.check()?;
                 let (radius, above) = (flame.radius(), above(flame.place()));
                 if above > radius + TOUCH {
                     return Ok(ImpactOutcome::Nothing);

@@ -7,3 +7,5 @@ pub(crate) mod impact;
 pub(crate) mod plan;
 pub(crate) mod spoil;
 pub(crate) mod strike;
+#[cfg(feature = "serde")]
+pub(crate) mod wire;

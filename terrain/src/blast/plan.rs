@@ -198,6 +198,7 @@ impl Plan {
                 cutting.tally.add(setup, material, amount, top)
             });
             node.wear.fade_scorch(depth);
+            node.wear.revetment = 0;
         }
         if self
             .strain
@@ -209,6 +210,7 @@ impl Plan {
             });
             (node.wear.dug, node.wear.bend, node.wear.scorch) =
                 (setup.strata(node.profile).floor, 0, 0);
+            node.wear.revetment = 0;
         }
     }
 
@@ -298,16 +300,12 @@ fn grown(setup: &Setup, dent: Option<Dent>, floor: &Node, bowl: &Bowl) -> MarkSi
 
 /// The fields of a result that tell of the column at the centre.
 fn describe(setup: &Setup, point: Vec3, centre: &Node) -> Crater {
-    let (strata, wear) = (setup.strata(centre.profile), centre.wear);
     Crater {
         point,
-        total_depth: to_metres(wear.dug),
+        total_depth: to_metres(centre.wear.dug),
         exposed: Some(centre.exposed(setup)),
         at_limit: centre.left(setup) == 0,
-        bars_exposed: wear.loose == 0
-            && strata
-                .bars_at(wear.dug)
-                .is_some_and(|bars| wear.dug >= bars.depth),
+        bars_exposed: centre.shows_bars(setup),
         ..Crater::default()
     }
 }

@@ -9,6 +9,11 @@ use crate::hash::Hasher;
 
 /// How a blow meets the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum BlowKind {
     /// A bullet or a fragment.
@@ -72,6 +77,21 @@ pub enum SurfacePattern {
     Planks = 7,
     /// Rock or flagstones.
     Stone = 8,
+}
+
+impl SurfacePattern {
+    /// Every pattern, in the order of their numbers.
+    pub const ALL: &[Self] = &[
+        Self::Plain,
+        Self::Grass,
+        Self::Soil,
+        Self::Sand,
+        Self::Asphalt,
+        Self::Concrete,
+        Self::Tile,
+        Self::Planks,
+        Self::Stone,
+    ];
 }
 
 /// How a material stands up to one kind of blow.

@@ -2,13 +2,17 @@
 
 mod material;
 mod profile;
+mod reinforcement;
 mod standard;
+#[cfg(feature = "serde")]
+pub(crate) mod wire;
 
 use alloc::string::String;
 use alloc::vec::Vec;
 
 pub use material::{BlowKind, Debris, Resistance, SurfacePattern, TerrainMaterial};
-pub use profile::{Profile, Reinforcement, Stratum};
+pub use profile::{Profile, Stratum};
+pub use reinforcement::Reinforcement;
 
 use crate::check::check_count;
 use crate::error::TerrainError;
@@ -106,6 +110,11 @@ impl Catalogue {
             .map_err(|error| error.within(profile.id()))?;
         for stratum in profile.strata() {
             self.material_index(stratum.material())?;
+            if let Some(bars) = stratum.reinforcement()
+                && bars.material() != reinforcement::STEEL
+            {
+                self.material_index(bars.material())?;
+            }
         }
         put(
             &mut self.profiles,
@@ -164,6 +173,13 @@ impl Catalogue {
                 id: id.into(),
                 known,
             })
+    }
+
+    /// The linear colour of bars: that of their material, or a dark grey if there is none of its id.
+    #[must_use]
+    pub fn bar_color(&self, bars: &Reinforcement) -> [f32; 3] {
+        let material = self.materials.iter().find(|it| it.id() == bars.material());
+        material.map_or([0.09, 0.085, 0.08], TerrainMaterial::color)
     }
 
     pub(crate) fn fingerprint(&self) -> u64 {

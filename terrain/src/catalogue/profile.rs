@@ -3,48 +3,11 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::reinforcement::Reinforcement;
 use crate::accessors::accessors;
 use crate::check::{check, check_count};
 use crate::error::TerrainError;
 use crate::hash::Hasher;
-
-/// Steel bars inside a stratum.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(default, deny_unknown_fields)
-)]
-pub struct Reinforcement {
-    cover: f32,
-    spacing: f32,
-    hardness: f32,
-    yield_energy: f32,
-}
-
-impl Default for Reinforcement {
-    fn default() -> Self {
-        Self {
-            cover: 0.03,
-            spacing: 0.15,
-            hardness: 4.0,
-            yield_energy: 2.4e6,
-        }
-    }
-}
-
-impl Reinforcement {
-    accessors! {
-        /// Metres from the top of the stratum to the bars, up to its thickness. The default is 0.03.
-        cover, with_cover: f32;
-        /// Metres between bars, from 0.01 to 2. A blow bends them this far off. The default is 0.15.
-        spacing, with_spacing: f32;
-        /// How many times harder digging is among whole bars, from 1 to 1,000. The default is 4.
-        hardness, with_hardness: f32;
-        /// Joules that bare bars take before they fail, from 1 to 4 × 10⁹. The default is 2.4 MJ.
-        yield_energy, with_yield_energy: f32;
-    }
-}
 
 /// One layer of a [`Profile`].
 #[derive(Clone, Debug, PartialEq)]
@@ -88,10 +51,11 @@ impl Stratum {
         let Some(bars) = self.reinforcement else {
             return Ok(());
         };
-        check("cover", bars.cover, 0.0..=self.thickness)?;
-        check("spacing", bars.spacing, 0.01..=2.0)?;
-        check("hardness", bars.hardness, 1.0..=1000.0)?;
-        check("yield energy", bars.yield_energy, 1.0..=4e9)
+        check("cover", bars.cover(), 0.0..=self.thickness)?;
+        bars.check_material()?;
+        check("spacing", bars.spacing(), 0.01..=2.0)?;
+        check("hardness", bars.hardness(), 1.0..=1000.0)?;
+        check("yield energy", bars.yield_energy(), 1.0..=4e9)
     }
 }
 
@@ -156,8 +120,14 @@ impl Profile {
     }
 
     pub(super) fn fingerprint(&self, hash: Hasher) -> Hasher {
-        let figures =
-            |bars: Reinforcement| [bars.cover, bars.spacing, bars.hardness, bars.yield_energy];
+        let figures = |bars: Reinforcement| {
+            [
+                bars.cover(),
+                bars.spacing(),
+                bars.hardness(),
+                bars.yield_energy(),
+            ]
+        };
         self.strata.iter().fold(
             hash.text(&self.id).floats(&[self.drop_height]),
             |hash, stratum| {

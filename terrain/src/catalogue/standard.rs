@@ -6,7 +6,8 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::material::{BlowKind, Debris, Resistance, SurfacePattern, TerrainMaterial};
-use super::profile::{Profile, Reinforcement, Stratum};
+use super::profile::{Profile, Stratum};
+use super::reinforcement::Reinforcement;
 
 /// Megajoules a cubic metre, aspect, threshold in joules and smallest radius in metres.
 type Figures = [f32; 4];

@@ -5,6 +5,7 @@ use alloc::sync::Arc;
 use super::journal::{Change, Revision, Touch};
 use crate::error::TerrainError;
 use crate::field::store::Ground;
+use crate::fire::patches::vertices_of_patch;
 use crate::layout::TerrainLayout;
 use crate::layout::zoning::Zoning;
 use crate::state::State;
@@ -12,7 +13,8 @@ use crate::terrain::{Terrain, touch};
 
 /// # Changes and rollback
 impl Terrain {
-    /// The present moment. It rises with every change to the ground, its looks or its marks.
+    /// The present moment. It rises with every change to the ground, its looks, its marks or
+    /// what burns.
     #[must_use]
     pub fn revision(&self) -> Revision {
         self.journal.revision()
@@ -78,6 +80,11 @@ impl Terrain {
     pub(crate) fn adopt(&mut self, state: &State) {
         if Arc::ptr_eq(&self.state.ground.setup, &state.ground.setup) {
             self.record_differences(&state.ground);
+            let grid = &state.ground.setup.grid;
+            self.state.fire.differences(&state.fire, |patch| {
+                self.journal
+                    .record(grid, vertices_of_patch(grid, patch), Touch::Marks)
+            });
             let ours = core::mem::take(&mut self.state.marks);
             for dent in ours
                 .missing_from(&state.marks)

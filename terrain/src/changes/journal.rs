@@ -1,12 +1,13 @@
 //! What changed when. This is bookkeeping: it is not hashed, saved or rolled back.
 
-use alloc::collections::VecDeque;
+use alloc::boxed::Box;
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 
 use glam::{IVec2, Vec2};
 
 use crate::field::grid::{Area, Grid};
-use crate::sparse::ChunkMap;
+use crate::sparse::shared::SharedGrid;
 
 /// How many revisions a terrain remembers.
 const REMEMBERED: usize = 16_384;
@@ -27,13 +28,14 @@ pub struct Change {
     pub min: Vec2,
     /// The greatest (x, z), in metres, inclusive.
     pub max: Vec2,
-    /// Whether heights may have moved, and not only looks or fine marks.
+    /// Whether heights may have moved, and not only looks, fine marks or flames.
     pub heights_moved: bool,
 }
 
 /// What an edit touched, which decides who needs to hear of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Touch {
+    /// Fine marks or flames, which are in no mesh.
     Marks,
     Looks,
     Heights,
@@ -57,11 +59,30 @@ impl Stamps {
 
 #[derive(Clone, Debug)]
 struct Page {
-    stamps: Stamps,
+    /// When the chunk's heights last moved.
+    moved: u64,
     /// When each column of the chunk's cells last changed, and then each row. These give the exact
     /// bounding box of the changes since any revision, in fixed memory.
-    lines: Arc<[u64]>,
-    dirty: bool,
+    lines: Box<[u64]>,
+    /// When each of its 4 by 4 parts last changed, so that a delta can leave out the rest of the box.
+    parts: [[u64; 4]; 4],
+    /// While it waits to be redrawn, the chunk after it, or itself if it is the last.
+    next_dirty: Option<IVec2>,
+}
+
+/// A chunk's page, and when the chunk last changed, which is read without going to the page.
+#[derive(Clone, Debug, Default)]
+struct Record {
+    changed: u64,
+    page: Option<Arc<Page>>,
+}
+
+/// The ends of the list of chunks to redraw. It runs through the pages, so that a clone shares it.
+#[derive(Clone, Copy, Debug, Default)]
+struct DirtyList {
+    first: IVec2,
+    last: IVec2,
+    count: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -72,10 +93,11 @@ pub(crate) struct Journal {
     contents: Arc<[u32]>,
     /// Whether something has been recorded for the next revision.
     pending: bool,
-    pages: ChunkMap<Page>,
+    /// With the last change in each block.
+    pages: SharedGrid<Record, u64>,
     /// Cells that changed wholesale, as under a new layout, and may be too many to have pages.
     wide: (Area, Stamps),
-    dirty: VecDeque<IVec2>,
+    dirty: DirtyList,
     /// The chunks of wholesale changes, and how many of them have been handed out.
     sweep: (Area, u64),
 }
@@ -88,9 +110,9 @@ impl Journal {
             now: first,
             contents: core::iter::repeat_n(0, REMEMBERED).collect(),
             pending: false,
-            pages: ChunkMap::default(),
+            pages: SharedGrid::default(),
             wide: (Area::EMPTY, Stamps::default()),
-            dirty: VecDeque::new(),
+            dirty: DirtyList::default(),
             sweep: (Area::EMPTY, 0),
         }
     }
@@ -109,26 +131,38 @@ impl Journal {
         let (count, size) = (self.now.count + 1, grid.chunk_size as usize);
         grid.chunks_over(redrawn).points().for_each(|chunk| {
             let blank = || Page {
-                stamps: Stamps::default(),
-                lines: core::iter::repeat_n(0, 2 * size).collect(),
-                dirty: false,
+                moved: 0,
+                lines: alloc::vec![0; 2 * size].into(),
+                parts: Default::default(),
+                next_dirty: None,
             };
-            let page = self.pages.get_or_add(chunk, blank);
-            if touch != Touch::Marks && !page.dirty {
-                page.dirty = true;
-                self.dirty.push_back(chunk);
-            }
+            let (record, latest) = self.pages.entry(chunk);
+            let page = Arc::make_mut(record.page.get_or_insert_with(|| Arc::new(blank())));
             let own = grid.cells_of(chunk);
             let part = cells.overlap(own);
             if !part.is_empty() {
-                page.stamps.set(count, touch);
+                (record.changed, *latest) = (count, count);
+                if touch == Touch::Heights {
+                    page.moved = count;
+                }
                 let (min, max) = (
                     (part.min - own.min).as_uvec2(),
                     (part.max - own.min).as_uvec2(),
                 );
-                let lines = Arc::make_mut(&mut page.lines);
-                lines[min.x as usize..=max.x as usize].fill(count);
-                lines[size + min.y as usize..=size + max.y as usize].fill(count);
+                page.lines[min.x as usize..=max.x as usize].fill(count);
+                page.lines[size + min.y as usize..=size + max.y as usize].fill(count);
+                let [first, last] = [min, max].map(|cell| cell >> grid.part_level());
+                for row in &mut page.parts[first.y as usize..=last.y as usize] {
+                    row[first.x as usize..=last.x as usize].fill(count);
+                }
+            }
+            if touch != Touch::Marks && page.next_dirty.is_none() {
+                page.next_dirty = Some(chunk);
+                match self.dirty.count {
+                    0 => self.dirty.first = chunk,
+                    _ => *self.link_of(self.dirty.last) = Some(chunk),
+                }
+                (self.dirty.last, self.dirty.count) = (chunk, self.dirty.count + 1);
             }
         });
     }
@@ -147,8 +181,8 @@ impl Journal {
 
     /// Starts again on another grid, all of which has changed.
     pub fn replace_grid(&mut self, grid: &Grid) {
-        (self.pages, self.wide.0, self.sweep.0) = (ChunkMap::default(), Area::EMPTY, Area::EMPTY);
-        self.dirty.clear();
+        (self.pages, self.wide.0, self.sweep.0) = (SharedGrid::default(), Area::EMPTY, Area::EMPTY);
+        self.dirty = DirtyList::default();
         self.record_wide(grid, grid.vertices(), Touch::Heights);
     }
 
@@ -180,14 +214,20 @@ impl Journal {
         } else {
             Some((grid.all_cells(), true))
         };
-        let pages = self.pages.iter().take(if known && revision != self.now {
-            usize::MAX
-        } else {
-            0
-        });
-        let changed = pages.filter(move |(_, page)| page.stamps.changed > seen);
+        let changed = self
+            .pages
+            .blocks()
+            .take(if known && revision != self.now {
+                usize::MAX
+            } else {
+                0
+            })
+            .filter(move |(_, block)| block.summary > seen)
+            .flat_map(|(chunks, block)| block.over(chunks))
+            .filter(move |(_, record)| record.changed > seen);
         wide.into_iter()
-            .chain(changed.filter_map(move |(chunk, page)| {
+            .chain(changed.filter_map(move |(chunk, record)| {
+                let page = record.page.as_deref()?;
                 let (columns, rows) = page.lines.split_at(grid.chunk_size as usize);
                 let is_new = |&count: &u64| count > seen;
                 let first = |lines: &[u64]| lines.iter().position(is_new).map(|at| at as i32);
@@ -197,19 +237,54 @@ impl Journal {
                     IVec2::new(first(columns)?, first(rows)?),
                     IVec2::new(last(columns)?, last(rows)?),
                 );
-                Some((
-                    Area::new(corner + min, corner + max),
-                    page.stamps.moved > seen,
-                ))
+                Some((Area::new(corner + min, corner + max), page.moved > seen))
             }))
+    }
+
+    /// Like [`Self::since`], in more and smaller rectangles. Any that is wider than a chunk is first.
+    #[cfg(feature = "serde")]
+    pub fn parts_since(&self, grid: &Grid, revision: Revision) -> Vec<Area> {
+        let (mut areas, level) = (Vec::<Area>::new(), grid.part_level());
+        let has_wide = !self.knows(revision) || self.wide.1.changed > revision.count;
+        let mut boxes = self.since(grid, revision).map(|(cells, _)| cells);
+        areas.extend(boxes.by_ref().take(has_wide.into()));
+        for cells in boxes {
+            let (chunk, start) = (grid.chunk_of(cells.min), areas.len());
+            let page = self
+                .pages
+                .get(chunk)
+                .and_then(|record| record.page.as_deref());
+            let corner = chunk * grid.chunk_size;
+            for (z, row) in (0..).zip(page.into_iter().flat_map(|page| page.parts)) {
+                // Of each row of parts, the stretch from the first that changed to the last.
+                let changed = (0..).zip(row).filter(|&(_, count)| count > revision.count);
+                let parts = changed.fold(Area::EMPTY, |all, (x, _)| {
+                    all.union(Area::point(IVec2::new(x, z)))
+                });
+                if parts.is_empty() {
+                    continue;
+                }
+                let area = cells.overlap(Area::new(
+                    corner + (parts.min << level),
+                    corner + ((parts.max + 1) << level) - 1,
+                ));
+                match areas[start..].last_mut() {
+                    Some(last) if last.union(area).count() == last.count() + area.count() => {
+                        *last = last.union(area)
+                    }
+                    _ => areas.push(area),
+                }
+            }
+        }
+        areas
     }
 
     /// The chunk that has waited longest to be redrawn. Those of wholesale changes come last.
     pub fn next_dirty(&mut self) -> Option<IVec2> {
-        if let Some(chunk) = self.dirty.pop_front() {
-            if let Some(page) = self.pages.get_mut(chunk) {
-                page.dirty = false;
-            }
+        if self.dirty.count > 0 {
+            let chunk = self.dirty.first;
+            self.dirty.first = self.link_of(chunk).take()?;
+            self.dirty.count -= 1;
             return Some(chunk);
         }
         let (chunks, done) = self.sweep;
@@ -223,7 +298,50 @@ impl Journal {
     }
 
     pub fn dirty_count(&self) -> u64 {
-        self.dirty.len() as u64 + self.sweep.0.count() - self.sweep.1
+        self.dirty.count + self.sweep.0.count() - self.sweep.1
+    }
+
+    /// Panics unless the stamps agree with the lines, and the list holds each dirty chunk once.
+    pub fn validate(&self) {
+        assert!(!self.pending);
+        let mut dirty = 0;
+        for (chunks, block) in self.pages.blocks() {
+            assert_eq!(
+                block.values.iter().map(|it| it.changed).max(),
+                Some(block.summary)
+            );
+            for (_, record) in block.over(chunks) {
+                let page = record.page.as_deref();
+                assert_eq!(
+                    page.and_then(|it| it.lines.iter().max()).unwrap_or(&0),
+                    &record.changed
+                );
+                assert!(page.is_none_or(|it| it.moved <= record.changed));
+                assert!(
+                    page.is_none_or(
+                        |it| it.parts.as_flattened().iter().max() == Some(&record.changed)
+                    )
+                );
+                dirty += u64::from(page.is_some_and(|it| it.next_dirty.is_some()));
+            }
+        }
+        let next = |&at: &IVec2| {
+            self.pages
+                .get(at)?
+                .page
+                .as_ref()?
+                .next_dirty
+                .filter(|&it| it != at)
+        };
+        let list = core::iter::successors((dirty > 0).then_some(self.dirty.first), next);
+        let list: Vec<_> = list.take(dirty as usize + 1).collect();
+        assert_eq!([list.len() as u64, self.dirty.count], [dirty; 2]);
+        assert!(list.last().is_none_or(|&last| last == self.dirty.last));
+    }
+
+    fn link_of(&mut self, chunk: IVec2) -> &mut Option<IVec2> {
+        let page = self.pages.entry(chunk).0.page.as_mut();
+        &mut Arc::make_mut(page.expect("a dirty chunk has a page")).next_dirty
     }
 
     /// Whether this terrain's ground was once what `revision` says, at that count.

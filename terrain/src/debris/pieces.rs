@@ -60,9 +60,13 @@ impl Pieces {
     /// Finds room for up to `wanted` more, by recycling the oldest rubble, and tells for how many.
     pub fn make_room(&mut self, wanted: usize, budget: u32) -> usize {
         let budget = budget as usize;
-        self.list.reserve_exact(budget - self.list.len());
-        let granted = wanted.min(budget - self.flying());
-        let mut excess = (self.list.len() + granted).saturating_sub(budget);
+        // A save from a game with a larger budget may have left more than there is room for.
+        self.list
+            .reserve_exact(budget.saturating_sub(self.list.len()));
+        let granted = wanted.min(budget.saturating_sub(self.flying()));
+        let mut excess = (self.list.len() + granted)
+            .saturating_sub(budget)
+            .min(self.resting);
         if excess > 0 {
             self.resting -= excess;
             self.list.retain(|piece| {
@@ -101,6 +105,25 @@ impl Pieces {
     pub fn copy_from(&mut self, other: &Self) {
         self.list.clone_from(&other.list);
         (self.resting, self.next_id) = (other.resting, other.next_id);
+    }
+
+    /// Panics unless the pieces are in order, and as many rest as are counted.
+    pub fn validate(&self) {
+        assert!(self.are_in_order());
+        assert_eq!(
+            self.list.iter().filter(|piece| piece.at_rest).count(),
+            self.resting
+        );
+        assert!(
+            self.list
+                .iter()
+                .all(|piece| !piece.at_rest || piece.load == 0)
+        );
+    }
+
+    pub fn are_in_order(&self) -> bool {
+        self.list.is_sorted_by(|a, b| a.id < b.id)
+            && self.list.last().is_none_or(|last| last.id < self.next_id)
     }
 }
 

@@ -6,8 +6,10 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::pieces::{Piece, Pieces};
+use crate::budgets::MAX_KEPT;
+use crate::catalogue::wire::MaterialMap;
 use crate::save::error::{TerrainLoadError, require};
-use crate::save::read::{read_all, read_material};
+use crate::save::read::read_all;
 use crate::save::wire::TerrainSnapshot;
 use crate::setup::Setup;
 use crate::state::State;
@@ -41,13 +43,14 @@ pub(crate) fn write_pieces(state: &State) -> Vec<SavedPiece> {
 pub(crate) fn read_pieces(
     setup: &Setup,
     snapshot: &TerrainSnapshot,
+    materials: &MaterialMap,
 ) -> Result<Pieces, TerrainLoadError> {
     require(
-        snapshot.pieces.len() <= setup.budgets.pieces() as usize,
+        snapshot.pieces.len() <= MAX_KEPT as usize,
         "number of pieces",
     )?;
     let read = |piece: &SavedPiece| {
-        let material = read_material(setup, piece.material)?;
+        let material = materials.get(piece.material)?;
         let [velocity, spin] = piece.motion.unwrap_or_default().map(Vec3::from);
         let (position, is_soft) = (
             Vec3::from(piece.position),
@@ -76,12 +79,11 @@ pub(crate) fn read_pieces(
         })
     };
     let list = read_all(&snapshot.pieces, "piece", read)?;
-    let in_order = list.is_sorted_by(|a, b| a.id < b.id)
-        && list.last().is_none_or(|last| last.id < snapshot.next_piece);
-    require(in_order, "order of pieces")?;
-    Ok(Pieces {
+    let pieces = Pieces {
         resting: list.iter().filter(|piece| piece.at_rest).count(),
         list,
         next_id: snapshot.next_piece,
-    })
+    };
+    require(pieces.are_in_order(), "order of pieces")?;
+    Ok(pieces)
 }

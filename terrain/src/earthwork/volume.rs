@@ -6,11 +6,14 @@ use core::ops::ControlFlow::{Break, Continue};
 use glam::Vec2;
 
 use crate::accessors::accessors;
+use crate::catalogue::MaterialIndex;
 use crate::check::{check, check_place};
 use crate::error::TerrainError;
 use crate::field::portions::{Disc, paraboloid};
+use crate::field::vertex::Node;
 use crate::ledger::{Tally, Volumes, credit};
 use crate::math::{least, most};
+use crate::setup::Setup;
 use crate::terrain::Terrain;
 
 /// The most that a heap's height may be over its radius. A taller spike would lean as it fell,
@@ -19,6 +22,14 @@ const STEEPEST_HEAP: f32 = 8.0;
 
 /// A volume to dig out or heap up at one place.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(
+        into = "super::wire::SavedEarthwork",
+        try_from = "super::wire::SavedEarthwork"
+    )
+)]
 pub struct Earthwork {
     place: Vec2,
     volume: f32,
@@ -62,7 +73,7 @@ impl Earthwork {
         cuts_rigid, with_cuts_rigid: bool;
     }
 
-    fn check(&self) -> Result<(), TerrainError> {
+    pub(crate) fn check(&self) -> Result<(), TerrainError> {
         check_place(self.place)?;
         check("volume", self.volume, 0.0..=10_000.0)?;
         check("radius", self.radius, 0.0..=Self::MAX_RADIUS)
@@ -89,19 +100,8 @@ impl Terrain {
         let (mut depths, mut tally) = (core::mem::take(&mut self.scratch), Tally::new());
         disc.share_out(total, &mut depths, |offset| disc.weigh(offset, paraboloid));
         let edit = self.edit(disc.area, |setup, vertex, node| {
-            let mut allowed = 0;
-            let _ = node.layers(setup, |layer| {
-                if !(work.cuts_rigid || setup.material(layer.material).is_soft()) {
-                    return Break(());
-                }
-                allowed += layer.thickness;
-                Continue(())
-            });
-            let depth = depths[disc.area.position(vertex)].min(allowed);
-            node.cut(setup, depth, |material, amount, top| {
-                tally.add(setup, material, amount, top)
-            });
-            node.wear.fade_scorch(depth);
+            let depth = depths[disc.area.position(vertex)];
+            node.excavate(setup, depth, work.cuts_rigid, &mut tally);
         });
         depths.clear();
         self.scratch = depths;
@@ -120,12 +120,7 @@ impl Terrain {
     /// # Errors
     /// If a number is NaN or out of range, or the material is unknown or rigid.
     pub fn heap(&mut self, work: Earthwork, material: &str) -> Result<f32, TerrainError> {
-        let index = self.catalogue().material_index(material)?;
-        if !self.setup().material(index).is_soft() {
-            return Err(TerrainError::RigidHeap {
-                id: material.into(),
-            });
-        }
+        let index = self.soft_material(material)?;
         let Some(total) = self.units_of(&work)? else {
             return Ok(0.0);
         };
@@ -134,6 +129,15 @@ impl Terrain {
         let laid = self.lay_cone(work.place, most(work.radius, narrowest), total, index);
         self.finish();
         Ok((laid as f64 * self.setup().grid.unit_volume()) as f32)
+    }
+
+    pub(crate) fn soft_material(&self, id: &str) -> Result<MaterialIndex, TerrainError> {
+        let index = self.catalogue().material_index(id)?;
+        if self.setup().material(index).is_soft() {
+            Ok(index)
+        } else {
+            Err(TerrainError::RigidHeap { id: id.into() })
+        }
     }
 
     /// The volume in units, or `None` if there is nothing to do.
@@ -146,5 +150,35 @@ impl Terrain {
             .height_at(work.place)
             .map(|_| total)
             .filter(|&total| total > 0))
+    }
+}
+
+impl Node {
+    /// Digs up to `depth` by hand, which takes any revetment with it, and tells how far it got.
+    #[inline]
+    pub fn excavate(
+        &mut self,
+        setup: &Setup,
+        depth: u32,
+        cuts_rigid: bool,
+        tally: &mut Tally,
+    ) -> u32 {
+        let mut allowed = 0;
+        let _ = self.layers(setup, |layer| {
+            if !(cuts_rigid || setup.material(layer.material).is_soft()) {
+                return Break(());
+            }
+            allowed += layer.thickness;
+            Continue(())
+        });
+        let depth = depth.min(allowed);
+        if depth > 0 {
+            self.cut(setup, depth, |material, amount, top| {
+                tally.add(setup, material, amount, top)
+            });
+            self.wear.fade_scorch(depth);
+            self.wear.revetment = 0;
+        }
+        depth
     }
 }

@@ -5,7 +5,7 @@ use core::ops::RangeInclusive;
 
 use glam::{IVec2, Vec2};
 
-use super::grid::{Area, Grid, MAX_COORDINATE};
+use super::grid::{Area, CORNERS, Grid, MAX_COORDINATE};
 use crate::hash::{Hasher, Random};
 use crate::math::{least, most};
 
@@ -28,6 +28,12 @@ pub trait TerrainBase: Send + Sync {
         let _ = (min, max);
         None
     }
+
+    /// Whether it is sure to have no hole. With a [`height_range`](Self::height_range), that lets a
+    /// line of sight stop at the first sign that it runs under the ground. The default is false.
+    fn is_unbroken(&self) -> bool {
+        false
+    }
 }
 
 impl<B: TerrainBase + ?Sized> TerrainBase for alloc::sync::Arc<B> {
@@ -37,6 +43,10 @@ impl<B: TerrainBase + ?Sized> TerrainBase for alloc::sync::Arc<B> {
 
     fn height_range(&self, min: Vec2, max: Vec2) -> Option<RangeInclusive<f32>> {
         (**self).height_range(min, max)
+    }
+
+    fn is_unbroken(&self) -> bool {
+        (**self).is_unbroken()
     }
 }
 
@@ -48,16 +58,26 @@ impl<F: Fn(f32, f32) -> f32 + Send + Sync> TerrainBase for BaseFn<F> {
     }
 }
 
-/// A base that fills a whole row for one virtual call, with its own `height` inlined.
+/// A base that fills a whole line for one virtual call, with its own `height` inlined.
 pub(crate) trait Source: TerrainBase {
-    fn fill_row(&self, grid: &Grid, first: IVec2, out: &mut [f32]);
+    fn fill_line(&self, grid: &Grid, first: IVec2, step: IVec2, out: &mut [f32]);
 }
 
 impl<B: TerrainBase> Source for B {
-    fn fill_row(&self, grid: &Grid, first: IVec2, out: &mut [f32]) {
-        let z = grid.place_of(first).y;
-        for (column, height) in (first.x..).zip(out) {
-            *height = ground_or_hole(self.height(grid.place_of(first.with_x(column)).x, z));
+    fn fill_line(&self, grid: &Grid, first: IVec2, step: IVec2, out: &mut [f32]) {
+        let (start, places) = (
+            grid.place_of(first),
+            (0..).map(|index| grid.place_of(first + step * index)),
+        );
+        // Apart, so that the work for the axis that stays is done once.
+        if step.y == 0 {
+            for (height, place) in out.iter_mut().zip(places) {
+                *height = ground_or_hole(self.height(place.x, start.y));
+            }
+        } else {
+            for (height, place) in out.iter_mut().zip(places) {
+                *height = ground_or_hole(self.height(start.x, place.y));
+            }
         }
     }
 }
@@ -91,12 +111,28 @@ impl Base {
         ground_or_hole(source.height(place.x, place.y))
     }
 
-    /// The heights of `first` and the vertices after it in its row.
+    /// The heights of `first` and of vertices after it, each a `step` along one axis from the last.
     #[inline]
-    pub fn fill_row(&self, grid: &Grid, first: IVec2, out: &mut [f32]) {
+    pub fn fill_line(&self, grid: &Grid, first: IVec2, step: IVec2, out: &mut [f32]) {
         match &self.0 {
-            Some(source) => source.fill_row(grid, first, out),
+            Some(source) => source.fill_line(grid, first, step, out),
             None => out.fill(0.0),
+        }
+    }
+
+    /// The heights at the [`CORNERS`] of a cell, two of which may be `known` from the cell beside it.
+    #[inline]
+    pub fn corners(&self, grid: &Grid, cell: IVec2, known: Option<(IVec2, [f32; 4])>) -> [f32; 4] {
+        if self.is_flat() {
+            return [0.0; 4];
+        }
+        let new = |corner: usize| self.height(grid, cell + CORNERS[corner]);
+        match known.map(|(beside, heights)| ((cell - beside).to_array(), heights)) {
+            Some(([1, 0], [_, a, _, c])) => [a, new(1), c, new(3)],
+            Some(([-1, 0], [b, _, d, _])) => [new(0), b, new(2), d],
+            Some(([0, 1], [_, _, a, b])) => [a, b, new(2), new(3)],
+            Some(([0, -1], [c, d, _, _])) => [new(0), new(1), c, d],
+            _ => [new(0), new(1), new(2), new(3)],
         }
     }
 

@@ -4,12 +4,16 @@ use glam::{DVec2, IVec2, Vec2};
 
 use crate::check::{check, check_count};
 use crate::error::TerrainError;
+use crate::hash::Hasher;
 use crate::math::{MICRONS, floor, floor2, to_microns};
 
 /// No coordinate or base height is further from zero than this, in metres.
 pub(crate) const MAX_COORDINATE: f32 = 100_000.0;
 const MAX_SIDE: f32 = 40_000.0;
 pub(crate) const MAX_CHUNK_SIZE: u32 = 512;
+
+/// The corners of a cell, row by row.
+pub(crate) const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
 
 /// A rectangle of grid indices, with both corners included. It is empty if `min` exceeds `max`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,6 +117,8 @@ pub(crate) struct Grid {
     pub cells: IVec2,
     /// Cells along a chunk's side.
     pub chunk_size: i32,
+    /// The least power of two that is no smaller.
+    pub chunk_level: u32,
     pub chunks: IVec2,
     /// 2⁴⁰ over the chunk size, rounded up, which divides any index by a multiplication.
     reciprocal: u64,
@@ -149,6 +155,7 @@ impl Grid {
             origin,
             cells,
             chunk_size: chunk_size as i32,
+            chunk_level: chunk_size.next_power_of_two().ilog2(),
             chunks: (cells - 1) / chunk_size as i32 + 1,
             reciprocal: (1u64 << 40).div_ceil(chunk_size.into()),
         })
@@ -282,6 +289,12 @@ impl Grid {
         self.chunk_size as usize + 1
     }
 
+    /// A chunk has at most 4 by 4 parts that are 2 to this power cells wide.
+    #[inline]
+    pub fn part_level(&self) -> u32 {
+        self.chunk_level.saturating_sub(2)
+    }
+
     /// Where a vertex is in the arrays of `chunk`.
     #[inline]
     pub fn slot(&self, chunk: IVec2, vertex: IVec2) -> usize {
@@ -301,4 +314,20 @@ impl Grid {
     pub fn unit_volume(&self) -> f64 {
         self.step * self.step / MICRONS
     }
+
+    /// A hash of the bounds and the cell size, and then of `more`.
+    pub fn fingerprint(&self, more: [u64; 2]) -> u64 {
+        let bounds = [self.min.x, self.min.y, self.max.x, self.max.y].map(|bound| bound + 0.0);
+        Hasher::default()
+            .floats(&bounds)
+            .word(self.step.to_bits())
+            .words(more)
+            .finish()
+    }
+}
+
+/// The bit of an index in its square of 8 by 8.
+#[inline]
+pub(crate) fn bit_of(at: IVec2) -> u64 {
+    1 << ((at.y & 7) * 8 + (at.x & 7))
 }

@@ -1,6 +1,7 @@
 //! The height field: its vertices, the chunks that hold them, and the triangles between them.
 
 pub(crate) mod base;
+pub(crate) mod chunk;
 pub(crate) mod grid;
 #[cfg(feature = "serde")]
 pub(crate) mod planes;
@@ -9,6 +10,7 @@ pub(crate) mod sheets;
 pub(crate) mod store;
 pub(crate) mod strata;
 pub(crate) mod surface;
+mod validate;
 pub(crate) mod vertex;
 #[cfg(feature = "serde")]
 pub(crate) mod wire;

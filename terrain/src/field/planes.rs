@@ -29,7 +29,8 @@ pub(crate) struct Planes {
 }
 
 impl Planes {
-    pub fn encode(grid: &Grid, mut worn: Vec<(IVec2, Wear)>) -> Self {
+    /// Also gives the list of revetments, which format 2 added.
+    pub fn encode(grid: &Grid, mut worn: Vec<(IVec2, Wear)>) -> (Self, Vec<i64>) {
         worn.sort_by_key(|(vertex, _)| pack(*vertex));
         worn.dedup_by_key(|(vertex, _)| *vertex);
         let columns = i64::from(grid.cells.x) + 1;
@@ -43,7 +44,7 @@ impl Planes {
             };
             Some(*last)
         });
-        Self {
+        let planes = Self {
             skipped: with_runs(
                 (0..)
                     .zip(&worn)
@@ -55,10 +56,16 @@ impl Planes {
             scorch: with_runs(field(|wear| wear.scorch.into())),
             burnt: with_runs(field(|wear| wear.burnt.into())),
             bend: with_runs(field(|wear| wear.bend.into())),
-        }
+        };
+        (planes, with_runs(field(|wear| wear.revetment.into())))
     }
 
-    pub fn decode(&self, grid: &Grid) -> Result<Vec<(IVec2, Wear)>, TerrainLoadError> {
+    pub fn decode(
+        &self,
+        grid: &Grid,
+        revetment: Option<&Vec<i64>>,
+    ) -> Result<Vec<(IVec2, Wear)>, TerrainLoadError> {
+        let none = with_runs(self.height.iter().map(|_| 0));
         let planes = [
             &self.skipped,
             &self.refilled,
@@ -66,6 +73,7 @@ impl Planes {
             &self.scorch,
             &self.burnt,
             &self.bend,
+            revetment.unwrap_or(&none),
         ];
         let mut readers = planes.map(|tokens| Reader {
             tokens,
@@ -74,7 +82,7 @@ impl Planes {
         });
         let (mut height, mut least_skipped) = (0i64, 0);
         let mut next = |(count, step): (u64, &i64)| {
-            let [skipped, refilled, material, scorch, burnt, bend] =
+            let [skipped, refilled, material, scorch, burnt, bend, revetment] =
                 readers.each_mut().map(Reader::next);
             height = height.checked_add(*step)?;
             least_skipped = u64::try_from(skipped?)
@@ -100,6 +108,7 @@ impl Planes {
                     material.map(|_| 0)?
                 },
                 burnt: burnt.filter(|burnt| (0..=1).contains(burnt))? == 1,
+                revetment: revetment?.try_into().ok()?,
             };
             (loose <= MAX_LOOSE).then(|| (grid.vertices().nth(index), wear))
         };

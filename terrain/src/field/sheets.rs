@@ -110,9 +110,33 @@ impl Ground {
                 let row = &mut out[vertices.position(first)..][..part.size().x as usize];
                 match chunk {
                     Some(chunk) => row.copy_from_slice(&chunk.heights[grid.row(at, part, z)]),
-                    None => self.setup.base.fill_row(grid, first, row),
+                    None => self.setup.base.fill_line(grid, first, IVec2::X, row),
                 }
             }
+        }
+    }
+
+    /// Writes the heights of vertices from `first` on, each `stride` further along `axis`. All are
+    /// in the grid.
+    #[inline]
+    pub fn fill_line(&self, mut first: IVec2, axis: usize, stride: i32, mut out: &mut [f32]) {
+        let (grid, step) = (&self.setup.grid, IVec2::AXES[axis] * stride);
+        while !out.is_empty() {
+            let at = grid.owner_of(first);
+            let count = (grid.vertices_of(at).max[axis] - first[axis]) / stride + 1;
+            let (run, rest) = out.split_at_mut(out.len().min(count as usize));
+            if let Some(chunk) = self.chunk(at) {
+                let (heights, apart) = (
+                    &chunk.heights[grid.slot(at, first)..],
+                    step.x as usize + step.y as usize * grid.stride(),
+                );
+                run.iter_mut()
+                    .enumerate()
+                    .for_each(|(index, height)| *height = heights[index * apart]);
+            } else {
+                self.setup.base.fill_line(grid, first, step, run);
+            }
+            (first, out) = (first + step * count, rest);
         }
     }
 

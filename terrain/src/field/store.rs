@@ -1,63 +1,17 @@
-//! The chunks that have been touched.
+//! Reading and writing vertices.
 
-use alloc::boxed::Box;
 use alloc::sync::Arc;
-use alloc::vec;
 use alloc::vec::Vec;
 
 use glam::IVec2;
 
 use super::base::Span;
+use super::chunk::{Chunk, Chunks, join};
 use super::grid::Area;
-use super::vertex::{Node, Wear};
+use super::vertex::{MAX_LOOSE, Node, Wear};
 use crate::layout::zoning::Zoning;
-use crate::math::{least, most, to_metres};
+use crate::math::to_metres;
 use crate::setup::Setup;
-use crate::sparse::ChunkMap;
-
-/// The vertices of one chunk, row by row.
-#[derive(Clone, Debug)]
-pub(crate) struct Chunk {
-    /// With the far edges repeated from the neighbours, so that one look-up serves any cell.
-    pub heights: Box<[f32]>,
-    /// Only those that the chunk owns are kept up.
-    nodes: Box<[Node]>,
-    /// Holds every height that the chunk has had, but for rounding.
-    pub span: Span,
-    base_span: Span,
-}
-
-impl Chunk {
-    fn untouched(setup: &Setup, zoning: &Zoning, at: IVec2) -> Self {
-        let grid = &setup.grid;
-        let (vertices, count) = (grid.vertices_of(at), grid.stride() * grid.stride());
-        let uniform = zoning.profile_over(grid, vertices);
-        let first = Node {
-            base: 0.0,
-            profile: uniform.unwrap_or(Node::VOID.profile),
-            ..Node::VOID
-        };
-        let mut chunk = Self {
-            heights: vec![0.0; count].into(),
-            nodes: vec![first; count].into(),
-            span: [0.0; 2],
-            base_span: [0.0; 2],
-        };
-        if uniform.is_none() || !setup.base.is_flat() {
-            chunk.span = [f32::MAX, f32::MIN];
-            for vertex in vertices.points() {
-                let slot = grid.slot(at, vertex);
-                let node = &mut chunk.nodes[slot];
-                node.base = setup.base.height(grid, vertex);
-                node.profile = uniform.unwrap_or_else(|| zoning.profile_at(grid, vertex));
-                chunk.heights[slot] = node.base;
-                chunk.span = widen(chunk.span, node.base);
-            }
-            chunk.base_span = chunk.span;
-        }
-        chunk
-    }
-}
 
 /// What an edit changed.
 #[derive(Clone, Copy, Debug)]
@@ -78,7 +32,7 @@ impl Edit {
 pub(crate) struct Ground {
     pub setup: Arc<Setup>,
     pub zoning: Arc<Zoning>,
-    pub chunks: ChunkMap<Arc<Chunk>>,
+    pub chunks: Chunks,
     /// The sum of every vertex's hash.
     pub hash: u64,
     /// All loose ground, in units. It wraps, as the ledger does.
@@ -92,7 +46,7 @@ impl Ground {
         Self {
             setup,
             zoning,
-            chunks: ChunkMap::default(),
+            chunks: Chunks::default(),
             hash: 0,
             loose: 0,
             offsets: [0.0; 2],
@@ -102,7 +56,7 @@ impl Ground {
     /// A chunk, if it is in memory.
     #[inline]
     pub fn chunk(&self, at: IVec2) -> Option<&Chunk> {
-        self.chunks.get(at).map(|chunk| &**chunk)
+        self.chunks.map.get(at)?.as_deref()
     }
 
     /// The bytes that one touched chunk takes.
@@ -120,7 +74,7 @@ impl Ground {
             return Node::VOID;
         }
         let at = grid.owner_of(vertex);
-        match self.chunks.get(at) {
+        match self.chunk(at) {
             Some(chunk) => chunk.nodes[grid.slot(at, vertex)],
             None => Node {
                 wear: Wear::default(),
@@ -130,14 +84,32 @@ impl Ground {
         }
     }
 
+    /// The height of a vertex, which is NaN in a hole or outside the grid.
+    #[inline]
+    pub fn height_of(&self, vertex: IVec2) -> f32 {
+        let grid = &self.setup.grid;
+        if !grid.vertices().contains(vertex) {
+            return f32::NAN;
+        }
+        let at = grid.owner_of(vertex);
+        match self.chunk(at) {
+            Some(chunk) => chunk.heights[grid.slot(at, vertex)],
+            None => self.setup.base.height(grid, vertex),
+        }
+    }
+
     /// The vertices at `offsets` from `vertex`, none of which is more than one step from it.
     #[inline]
     pub fn nodes_near<const N: usize>(&self, vertex: IVec2, offsets: [IVec2; N]) -> [Node; N] {
         let grid = &self.setup.grid;
         let at = grid.owner_of(vertex);
-        match self.chunks.get(at) {
+        match self.chunk(at) {
             Some(chunk) if grid.owned_by(at).grow(-1).contains(vertex) => {
-                offsets.map(|offset| chunk.nodes[grid.slot(at, vertex + offset)])
+                let mut nodes = [Node::VOID; N];
+                for (node, offset) in nodes.iter_mut().zip(offsets) {
+                    *node = chunk.nodes[grid.slot(at, vertex + offset)];
+                }
+                nodes
             }
             _ => offsets.map(|offset| self.node(vertex + offset)),
         }
@@ -179,22 +151,37 @@ impl Ground {
 
     /// Lays another layout under the ground. A column dug below its new limit is raised to it.
     pub fn rezone(&mut self, zoning: Arc<Zoning>) {
-        let differing = self.zoning.difference(&zoning, &self.setup.grid);
-        self.zoning = Arc::clone(&zoning);
-        self.edit_touched(differing, |setup, vertex, node| {
-            let profile = zoning.profile_at(&setup.grid, vertex);
-            if profile != node.profile {
-                let strata = setup.strata(profile);
-                node.profile = profile;
-                node.wear.bend = 0;
-                if !strata.allows(node.wear.dug) {
-                    node.wear.dug = strata.limit;
-                }
+        let (setup, old) = (
+            Arc::clone(&self.setup),
+            core::mem::replace(&mut self.zoning, zoning),
+        );
+        let grid = &setup.grid;
+        for at in self.touched_over(old.difference(&self.zoning, grid)) {
+            let owned = grid.owned_by(at);
+            let profiles = self.zoning.profiles(grid, owned);
+            let laid = || owned.points().map(|it| grid.slot(at, it)).zip(&profiles);
+            let is_same = |it: &Chunk| laid().all(|(slot, &new)| it.nodes[slot].profile == new);
+            if self.chunk(at).is_some_and(is_same) {
+                continue;
             }
-        });
+            self.edit(owned, |setup, vertex, node| {
+                let profile = profiles[owned.position(vertex)];
+                if profile != node.profile {
+                    let strata = setup.strata(profile);
+                    node.wear.bend = 0;
+                    if !strata.allows(node.wear.dug) {
+                        node.wear.dug = strata.limit;
+                    }
+                }
+            });
+            // Holes have a profile too, which colours their vertices in a mesh.
+            let (chunk, _) = self.chunks.writable(&setup, &self.zoning, at);
+            laid().for_each(|(slot, &profile)| chunk.nodes[slot].profile = profile);
+        }
     }
 
     /// Like [`Self::edit`], for the chunks that are already in memory.
+    #[cfg(feature = "serde")]
     pub fn edit_touched(&mut self, area: Area, mut change: impl FnMut(&Setup, IVec2, &mut Node)) {
         for at in self.touched_over(area) {
             self.edit(self.setup.grid.owned_by(at).overlap(area), &mut change);
@@ -208,7 +195,7 @@ impl Ground {
         for (at, chunk) in self
             .touched_over(area)
             .into_iter()
-            .filter_map(|at| Some((at, self.chunks.get(at)?)))
+            .filter_map(|at| Some((at, self.chunk(at)?)))
         {
             let part = grid.owned_by(at).overlap(area);
             for z in part.min.y..=part.max.y {
@@ -242,36 +229,25 @@ impl Ground {
             }
             report(edit);
         };
-        for (at, ours) in self.chunks.iter() {
-            let theirs = other.chunks.get(at);
-            if !theirs.is_some_and(|theirs| Arc::ptr_eq(ours, theirs)) {
-                compare(at, ours, theirs.map(|chunk| &**chunk));
-            }
-        }
-        for (at, theirs) in other.chunks.iter() {
-            if self.chunks.get(at).is_none() {
-                compare(at, theirs, None);
-            }
-        }
+        self.chunks
+            .map
+            .compare(&other.chunks.map, |at, ours, theirs| match (ours, theirs) {
+                (Some(ours), Some(theirs)) if Arc::ptr_eq(ours, theirs) => {}
+                (Some(ours), Some(theirs)) => compare(at, ours, Some(theirs)),
+                (Some(only), None) | (None, Some(only)) => compare(at, only, None),
+                (None, None) => {}
+            });
     }
 
-    /// The chunks in memory that own some of `area`, found from whichever of the two is smaller.
-    fn touched_over(&self, area: Area) -> Vec<IVec2> {
+    /// The chunks in memory that own some of `area`.
+    pub fn touched_over(&self, area: Area) -> Vec<IVec2> {
         if area.is_empty() {
             return Vec::new();
         }
-        let (wanted, held) = (self.setup.grid.chunks_over(area), &self.chunks);
-        if wanted.count() < held.len() as u64 {
-            wanted
-                .points()
-                .filter(|&at| self.chunks.get(at).is_some())
-                .collect()
-        } else {
-            held.iter()
-                .map(|(at, _)| at)
-                .filter(|&at| wanted.contains(at))
-                .collect()
-        }
+        let chunks = self.chunks.map.over(self.setup.grid.chunks_over(area));
+        chunks
+            .filter_map(|(at, chunk)| chunk.as_ref().map(|_| at))
+            .collect()
     }
 
     #[inline]
@@ -284,7 +260,7 @@ impl Ground {
     ) -> Edit {
         let setup = &*self.setup;
         let part = area.overlap(setup.grid.owned_by(at));
-        let chunk = writable(&mut self.chunks, setup, &self.zoning, at);
+        let (chunk, bounds) = self.chunks.writable(setup, &self.zoning, at);
         let (mut edit, mut offsets) = (Edit::NONE, [0; 2]);
         let (mut hash, mut loose) = (self.hash, self.loose);
         for z in part.min.y..part.max.y + 1 {
@@ -301,6 +277,8 @@ impl Ground {
                 if node.wear == before {
                     continue;
                 }
+                debug_assert!(node.wear.loose <= MAX_LOOSE);
+                debug_assert!(node.wear.loose > 0 || node.wear.loose_material == 0);
                 hash = hash.wrapping_add(node.wear.hash_change(&before, vertex));
                 loose = loose
                     .wrapping_add(node.wear.loose.into())
@@ -319,10 +297,10 @@ impl Ground {
             }
         }
         (self.hash, self.loose) = (hash, loose);
-        for (base, offset) in chunk.base_span.into_iter().zip(offsets.map(to_metres)) {
-            chunk.span = widen(chunk.span, base + offset);
-            self.offsets = widen(self.offsets, offset);
-        }
+        let offsets = offsets.map(to_metres);
+        bounds.widen(at, offsets);
+        chunk.widen(&setup.grid, at, edit.vertices, offsets);
+        self.offsets = join(self.offsets, offsets);
         edit
     }
 
@@ -332,36 +310,25 @@ impl Ground {
         if changed.min.cmpgt(at * grid.chunk_size).all() {
             return;
         }
+        let Some(Some(source)) = self.chunks.map.get(at).cloned() else {
+            return;
+        };
         for neighbour in [at - IVec2::X, at - IVec2::Y, at - IVec2::ONE] {
             let shared = grid.vertices_of(neighbour).overlap(changed);
             if neighbour.min_element() < 0 || shared.is_empty() {
                 continue;
             }
-            writable(&mut self.chunks, &self.setup, &self.zoning, neighbour);
-            if let Some([source, target]) = self.chunks.pair_mut([at, neighbour]) {
-                let target = Arc::make_mut(target);
-                shared.points().for_each(|vertex| {
-                    let height = source.heights[grid.slot(at, vertex)];
-                    target.heights[grid.slot(neighbour, vertex)] = height;
-                    target.span = widen(target.span, height);
-                });
-            }
+            let (target, bounds) = self.chunks.writable(&self.setup, &self.zoning, neighbour);
+            let mut offsets = [0; 2];
+            shared.points().for_each(|vertex| {
+                let slot = grid.slot(at, vertex);
+                let offset = source.nodes[slot].wear.offset();
+                target.heights[grid.slot(neighbour, vertex)] = source.heights[slot];
+                offsets = [offsets[0].min(offset), offsets[1].max(offset)];
+            });
+            let offsets = offsets.map(to_metres);
+            bounds.widen(neighbour, offsets);
+            target.widen(grid, neighbour, shared, offsets);
         }
     }
-}
-
-#[inline]
-fn writable<'a>(
-    chunks: &'a mut ChunkMap<Arc<Chunk>>,
-    setup: &Setup,
-    zoning: &Zoning,
-    at: IVec2,
-) -> &'a mut Chunk {
-    Arc::make_mut(chunks.get_or_add(at, || Arc::new(Chunk::untouched(setup, zoning, at))))
-}
-
-/// Leaves `span` as it is for a NaN.
-#[inline]
-fn widen(span: Span, height: f32) -> Span {
-    [least(span[0], height), most(span[1], height)]
 }

@@ -129,7 +129,7 @@ impl Ground {
         let (cell, across) = grid.locate(place);
         let along_x = across.x >= across.y;
         let at = grid.chunk_of(cell);
-        let heights = match self.chunks.get(at) {
+        let heights = match self.chunk(at) {
             Some(chunk) => {
                 let (first, stride) = (grid.slot(at, cell), grid.stride());
                 let side = core::hint::select_unpredictable(along_x, 1, stride);

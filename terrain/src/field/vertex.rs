@@ -16,6 +16,7 @@ const SCORCH_DEPTH: u32 = 4096;
 
 /// What has happened to a vertex. Depths are in micrometres.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C, packed(2))] // Leaves room for the profile in a node of 24 bytes.
 pub(crate) struct Wear {
     pub dug: u32,
     pub loose: u32,
@@ -26,6 +27,9 @@ pub(crate) struct Wear {
     /// Zero while there is no loose ground, so that equal columns have equal bits.
     pub loose_material: u8,
     pub burnt: bool,
+    /// Zero if nothing holds it up. Else its strata cannot slide, nor can loose ground to a depth
+    /// of one millimetre less than this.
+    pub revetment: u16,
 }
 
 impl Wear {
@@ -41,6 +45,20 @@ impl Wear {
 
     pub fn scorch(&self) -> f32 {
         f32::from(self.scorch) / f32::from(u16::MAX)
+    }
+
+    /// The loose ground that no revetment holds.
+    #[inline]
+    pub fn unheld(&self) -> u32 {
+        self.loose
+            .saturating_sub(u32::from(self.revetment.saturating_sub(1)) * 1000)
+    }
+
+    /// Holds up the strata, and the loose ground that is here now, to a depth of 65 m.
+    pub fn revet(&mut self) {
+        self.revetment = (self.loose.div_ceil(1000) + 1)
+            .try_into()
+            .unwrap_or(u16::MAX);
     }
 
     /// What a change from `before` to `self` at `vertex` adds to the hash of the ground.
@@ -60,7 +78,12 @@ impl Wear {
         let change = weigh(self.dug, before.dug, 0xD6E8_FEB8_6659_FD93)
             .wrapping_add(weigh(self.loose, before.loose, 0xA076_1D64_78BD_642F))
             .wrapping_add(weigh(self.bend, before.bend, 0xE703_7ED1_A0B4_28DB))
-            .wrapping_add(weigh(looks(self), looks(before), 0x8EBC_6AF0_9C88_C6E3));
+            .wrapping_add(weigh(looks(self), looks(before), 0x8EBC_6AF0_9C88_C6E3))
+            .wrapping_add(weigh(
+                self.revetment.into(),
+                before.revetment.into(),
+                0x5899_65CC_7537_4CC3,
+            ));
         (mix(!pack(vertex)) | 1).wrapping_mul(change)
     }
 
@@ -79,6 +102,7 @@ impl Wear {
     /// Takes off `depth` of loose ground, which must be there.
     #[inline]
     pub fn unpile(&mut self, depth: u32) {
+        debug_assert!(depth <= self.loose);
         self.loose -= depth;
         if self.loose == 0 {
             self.loose_material = 0;
@@ -121,6 +145,7 @@ impl Node {
             scorch: 0,
             loose_material: 0,
             burnt: false,
+            revetment: 0,
         },
         base: f32::NAN,
         profile: ProfileIndex(0),
@@ -167,6 +192,11 @@ impl Node {
         bars.map_or(0.0, |bars| {
             self.wear.bend.min(bars.yield_energy) as f32 / bars.yield_energy as f32
         })
+    }
+
+    pub fn shows_bars(&self, setup: &Setup) -> bool {
+        let bars = setup.strata(self.profile).bars_at(self.wear.dug);
+        self.wear.loose == 0 && bars.is_some_and(|bars| self.wear.dug >= bars.depth)
     }
 
     /// Visits what is left of the column, from the top.

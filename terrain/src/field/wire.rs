@@ -8,36 +8,50 @@ use glam::IVec2;
 use super::grid::Area;
 use super::store::Ground;
 use super::vertex::Wear;
+use crate::catalogue::wire::MaterialMap;
 use crate::hash::pack;
 use crate::layout::zoning::Zoning;
 use crate::save::error::{TerrainLoadError, require};
+use crate::save::read::check_limit;
 use crate::save::wire::TerrainSnapshot;
 
 pub(crate) fn read_ground(
     start: &Ground,
     areas: &[Area],
     snapshot: &TerrainSnapshot,
+    materials: &MaterialMap,
 ) -> Result<Ground, TerrainLoadError> {
     let setup = &*start.setup;
-    let zoning = Zoning::new(snapshot.layout.clone(), &setup.catalogue, &setup.grid)
-        .map_err(TerrainLoadError::Layout)?;
-    let worn = snapshot.vertices.decode(&setup.grid)?;
+    let zoning = if snapshot.layout == start.zoning.layout {
+        Arc::clone(&start.zoning)
+    } else {
+        Arc::new(
+            Zoning::new(snapshot.layout.clone(), &setup.catalogue, &setup.grid)
+                .map_err(TerrainLoadError::Layout)?,
+        )
+    };
+    let revetment = snapshot.extension.as_ref().map(|it| &it.revetment);
+    let worn = snapshot.vertices.decode(&setup.grid, revetment)?;
     check_size(start, &worn)?;
 
     let mut ground = start.clone();
-    ground.rezone(Arc::new(zoning));
+    ground.rezone(zoning);
     for &area in areas {
         ground.edit_touched(area, |_, _, node| node.wear = Wear::default());
     }
     for run in worn.chunk_by(|(a, _), (b, _)| *b == *a + IVec2::X) {
         let (area, mut written) = (Area::new(run[0].0, run[run.len() - 1].0), 0);
         ground.edit(area, |setup, vertex, node| {
-            let wear = run[area.position(vertex)].1;
-            let is_soft = setup
-                .repose
-                .get(usize::from(wear.loose_material))
-                .is_some_and(Option::is_some);
-            if setup.strata(node.profile).allows(wear.dug) && (wear.loose == 0 || is_soft) {
+            let mut wear = run[area.position(vertex)].1;
+            if wear.loose > 0 {
+                match materials.get(wear.loose_material) {
+                    Some(material) if setup.material(material).is_soft() => {
+                        wear.loose_material = material.0
+                    }
+                    _ => return,
+                }
+            }
+            if setup.strata(node.profile).allows(wear.dug) {
                 node.wear = wear;
                 written += 1;
             }
@@ -59,13 +73,5 @@ fn check_size(ground: &Ground, worn: &[(IVec2, Wear)]) -> Result<(), TerrainLoad
     }
     chunks.sort_unstable();
     chunks.dedup();
-    let (needed, limit) = (
-        chunks.len() as u64 * ground.chunk_bytes(),
-        ground.setup.load_limit,
-    );
-    if needed > limit {
-        Err(TerrainLoadError::TooLarge { needed, limit })
-    } else {
-        Ok(())
-    }
+    check_limit(&ground.setup, chunks.len() as u64 * ground.chunk_bytes())
 }

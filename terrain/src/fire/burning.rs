@@ -3,7 +3,9 @@
 use glam::IVec2;
 
 use super::flame::scorch;
-use super::patches::{LIFE, PATCH, Patch, patch_middle};
+use super::map::Ignition;
+use super::patches::{LIFE, PATCH, Patch, patch_middle, vertices_of_patch};
+use crate::changes::journal::Touch;
 use crate::field::grid::Area;
 use crate::hash::{mix, pack};
 use crate::math::most;
@@ -20,7 +22,7 @@ const GLOW: f32 = PATCH * core::f32::consts::SQRT_2;
 
 impl Terrain {
     pub(crate) fn spread_fire(&mut self) {
-        for position in 0..self.state.fire.burning(self.budgets().burning_patches()) {
+        for position in 0..self.state.fire.patches.len() {
             self.state.fire.patches[position].age += 1;
             let patch = self.state.fire.patches[position];
             if patch.age % BEAT == BEAT / 2 {
@@ -43,15 +45,19 @@ impl Terrain {
             }
         }
         // All burn equally long, so the first to catch is the first to go out.
-        while self
-            .state
-            .fire
-            .patches
-            .front()
-            .is_some_and(|patch| patch.age >= LIFE)
-        {
-            self.state.fire.patches.pop_front();
+        while let Some(patch) = self.state.fire.put_out(LIFE) {
+            self.record_patch(patch);
         }
+        while let Some(patch) = self.state.fire.start_next(self.budgets().burning_patches()) {
+            self.record_patch(patch);
+        }
+    }
+
+    /// Records that a patch has caught, begun to burn or gone out.
+    pub(crate) fn record_patch(&mut self, patch: IVec2) {
+        let grid = &self.state.ground.setup.grid;
+        self.journal
+            .record(grid, vertices_of_patch(grid, patch), Touch::Marks);
     }
 
     /// Heat falls off to nothing at the middles of the patches beside it. The heat of neighbours
@@ -75,7 +81,7 @@ impl Terrain {
         for at in offsets.map(|offset| patch.at + offset) {
             let middle = patch_middle(&self.setup().grid, at);
             if middle.distance_squared(patch.source) < reach * reach {
-                self.try_to_light(at, middle, patch.source);
+                self.try_to_light(at, middle, patch.source, Ignition::Spread);
             }
         }
     }

@@ -4,6 +4,7 @@ use core::ops::ControlFlow::Break;
 
 use glam::{IVec2, Vec2, Vec3};
 
+use super::map::Ignition;
 use super::patches::{all_patches, patch_at, patch_middle};
 use crate::accessors::accessors;
 use crate::check::{NOT_NEGATIVE, check, check_place};
@@ -24,6 +25,11 @@ const REFERENCE: f32 = 800.0;
 /// Heat on a disc of ground. All of its duration acts at once, so a flame thrower sends a short
 /// flame each frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(into = "super::wire::SavedFlame", try_from = "super::wire::SavedFlame")
+)]
 pub struct Flame {
     place: Vec2,
     radius: f32,
@@ -128,11 +134,7 @@ impl Terrain {
 
     /// The middle of each burning patch, on the ground.
     pub fn burning_points(&self) -> impl Iterator<Item = Vec3> + '_ {
-        let (grid, fire) = (&self.setup().grid, &self.state.fire);
-        let burning = fire
-            .patches
-            .iter()
-            .take(fire.burning(self.budgets().burning_patches()));
+        let (grid, burning) = (&self.setup().grid, self.state.fire.patches.iter());
         burning.map(|patch| self.on_ground(patch_middle(grid, patch.at).min(grid.max)))
     }
 
@@ -155,7 +157,13 @@ impl Terrain {
     }
 
     /// Lights a patch if it has not burnt and the ground at `fuel` is flammable.
-    pub(crate) fn try_to_light(&mut self, patch: IVec2, fuel: Vec2, source: Vec2) -> bool {
+    pub(crate) fn try_to_light(
+        &mut self,
+        patch: IVec2,
+        fuel: Vec2,
+        source: Vec2,
+        lane: Ignition,
+    ) -> bool {
         let setup = self.setup();
         let catches =
             all_patches(&setup.grid).contains(patch) && !self.state.fire.has_caught(patch) && {
@@ -163,15 +171,22 @@ impl Terrain {
                 node.is_ground() && setup.material(node.exposed(setup)).flammable()
             };
         if catches {
-            self.state.fire.light(patch, source);
+            self.state
+                .fire
+                .light(patch, source, lane, self.budgets().burning_patches());
+            self.record_patch(patch);
         }
         catches
     }
 
     fn light_under(&mut self, flame: &Flame) -> u32 {
         let grid = self.setup().grid.clone();
-        let mut ignited =
-            u32::from(self.try_to_light(patch_at(&grid, flame.place), flame.place, flame.place));
+        let mut ignited = u32::from(self.try_to_light(
+            patch_at(&grid, flame.place),
+            flame.place,
+            flame.place,
+            Ignition::Direct,
+        ));
         let patches = Area::new(
             patch_at(&grid, flame.place - flame.radius),
             patch_at(&grid, flame.place + flame.radius),
@@ -179,7 +194,9 @@ impl Terrain {
         for patch in patches.points() {
             let middle = patch_middle(&grid, patch);
             let is_under = middle.distance_squared(flame.place) <= flame.radius * flame.radius;
-            ignited += u32::from(is_under && self.try_to_light(patch, middle, flame.place));
+            ignited += u32::from(
+                is_under && self.try_to_light(patch, middle, flame.place, Ignition::Direct),
+            );
         }
         ignited
     }

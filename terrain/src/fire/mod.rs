@@ -2,6 +2,7 @@
 
 pub(crate) mod burning;
 pub(crate) mod flame;
+pub(crate) mod map;
 pub(crate) mod patches;
 #[cfg(feature = "serde")]
 pub(crate) mod wire;

@@ -1,12 +1,8 @@
-//! Which patches burn, wait to burn or have burnt.
-
-use alloc::collections::VecDeque;
-use alloc::vec::Vec;
+//! Where the patches are.
 
 use glam::{IVec2, Vec2};
 
 use crate::field::grid::{Area, Grid};
-use crate::hash::{Hasher, pack};
 use crate::math::floor2;
 
 /// The side of a patch, in metres.
@@ -37,57 +33,8 @@ pub(crate) fn patch_middle(grid: &Grid, at: IVec2) -> Vec2 {
     grid.min + (at.as_vec2() + 0.5) * PATCH
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Fire {
-    /// In the order in which they caught. As many as the budget allows burn; the others wait.
-    pub patches: VecDeque<Patch>,
-    /// A bit for each patch that has ever caught, in squares of 8 by 8, sorted by the square's key.
-    pub caught: Vec<(u64, u64)>,
-}
-
-impl Fire {
-    pub fn burning(&self, budget: u32) -> usize {
-        self.patches.len().min(budget as usize)
-    }
-
-    pub fn has_caught(&self, at: IVec2) -> bool {
-        self.square(at)
-            .is_ok_and(|position| self.caught[position].1 & bit(at) != 0)
-    }
-
-    pub fn light(&mut self, at: IVec2, source: Vec2) {
-        const ROOM: usize = 512;
-        if self.patches.capacity() < ROOM {
-            self.patches.reserve(ROOM);
-            self.caught.reserve(ROOM);
-        }
-        match self.square(at) {
-            Ok(position) => self.caught[position].1 |= bit(at),
-            Err(position) => self.caught.insert(position, (pack(at >> 3), bit(at))),
-        }
-        self.patches.push_back(Patch { at, source, age: 0 });
-    }
-
-    pub fn hash(&self, hash: Hasher) -> Hasher {
-        let hash = hash.words(self.caught.iter().flat_map(|&(key, bits)| [key, bits]));
-        self.patches.iter().fold(hash, |hash, patch| {
-            hash.word(pack(patch.at))
-                .word(patch.age)
-                .floats(&patch.source.to_array())
-        })
-    }
-
-    pub fn copy_from(&mut self, other: &Self) {
-        self.patches.clone_from(&other.patches);
-        self.caught.clone_from(&other.caught);
-    }
-
-    fn square(&self, at: IVec2) -> Result<usize, usize> {
-        self.caught
-            .binary_search_by_key(&pack(at >> 3), |&(key, _)| key)
-    }
-}
-
-fn bit(at: IVec2) -> u64 {
-    1 << ((at.y & 7) * 8 + (at.x & 7))
+/// The corners of the cells under a patch.
+pub(crate) fn vertices_of_patch(grid: &Grid, at: IVec2) -> Area {
+    let middle = patch_middle(grid, at);
+    grid.vertices_over((middle - PATCH / 2.0).min(grid.max), middle + PATCH / 2.0)
 }

@@ -1,15 +1,13 @@
 //! Which profile lies where.
 
+pub(crate) mod shape;
+mod tree;
 pub(crate) mod zoning;
 
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use glam::Vec2;
-
-use crate::check::{NOT_NEGATIVE, check, check_count, check_place};
-use crate::error::TerrainError;
-use crate::hash::Hasher;
 
 /// A default profile, and zones with others. Where zones overlap, the later one wins.
 ///
@@ -161,56 +159,5 @@ impl Zone {
     #[must_use]
     pub fn profile(&self) -> &str {
         &self.profile
-    }
-}
-
-impl ZoneShape {
-    /// Checks the shape, adds it to `hash` and gives the corners of its bounding box.
-    fn survey(&self, hash: &mut Hasher) -> Result<[Vec2; 2], TerrainError> {
-        match *self {
-            Self::Rect { min, max } => {
-                check_place(min.into())?;
-                check("zone max x", max[0], min[0]..=f32::MAX)?;
-                check("zone max z", max[1], min[1]..=f32::MAX)?;
-                *hash = hash.word(0u8).floats(&min).floats(&max);
-                Ok([min.into(), max.into()])
-            }
-            Self::Circle { center, radius } => {
-                check_place(center.into())?;
-                check("zone radius", radius, NOT_NEGATIVE)?;
-                *hash = hash.word(1u8).floats(&center).floats(&[radius]);
-                Ok([Vec2::from(center) - radius, Vec2::from(center) + radius])
-            }
-            Self::Polygon { ref points } => {
-                check_count("number of polygon corners", points.len(), 3..=65_536)?;
-                *hash = hash.word(points.len() as u64).floats(points.as_flattened());
-                points
-                    .iter()
-                    .try_fold([Vec2::MAX, Vec2::MIN], |[min, max], &point| {
-                        check_place(point.into())?;
-                        Ok([min.min(point.into()), max.max(point.into())])
-                    })
-            }
-        }
-    }
-
-    fn contains(&self, place: Vec2) -> bool {
-        let offset = |point: [f32; 2]| Vec2::from(point).as_dvec2() - place.as_dvec2();
-        match *self {
-            Self::Rect { min, max } => {
-                place.cmpge(min.into()).all() && place.cmple(max.into()).all()
-            }
-            Self::Circle { center, radius } => {
-                offset(center).length_squared() <= f64::from(radius) * f64::from(radius)
-            }
-            Self::Polygon { ref points } => {
-                let edges = points.iter().zip(points.iter().cycle().skip(1));
-                edges.fold(false, |inside, (&from, &to)| {
-                    let (from, to) = (offset(from), offset(to));
-                    let straddles = (from.y > 0.0) != (to.y > 0.0);
-                    inside != (straddles && (from.perp_dot(to) > 0.0) == (to.y > 0.0))
-                })
-            }
-        }
     }
 }

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use glam::{Vec2, Vec3};
 
 use crate::catalogue::{BlowKind, MaterialIndex};
+use crate::field::store::Ground;
 use crate::hash::Hasher;
 use crate::math::to_metres;
 use crate::state::STEP_RATE;
@@ -135,6 +136,30 @@ impl Marks {
     pub fn copy_from(&mut self, other: &Self) {
         self.dents.clone_from(&other.dents);
         (self.hash, self.next_serial) = (other.hash, other.next_serial);
+    }
+
+    /// Panics unless the hash is the sum of the marks', and they are in order and in the ground.
+    pub fn validate(&self, ground: &Ground) {
+        assert_eq!(
+            self.hash,
+            self.dents.iter().map(Dent::hash).fold(0, u64::wrapping_add)
+        );
+        assert!(self.are_in_order() && self.are_in(ground));
+    }
+
+    pub fn are_in_order(&self) -> bool {
+        self.dents.is_sorted_by(|a, b| a.serial < b.serial)
+            && self
+                .dents
+                .last()
+                .is_none_or(|dent| dent.serial < self.next_serial)
+    }
+
+    pub fn are_in(&self, ground: &Ground) -> bool {
+        self.dents.iter().all(|dent| {
+            let spot = ground.spot_at(dent.place);
+            spot.is_some_and(|spot| dent.depth <= spot.node.left(&ground.setup))
+        })
     }
 }
 

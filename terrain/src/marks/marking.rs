@@ -9,9 +9,6 @@ use crate::field::grid::Area;
 use crate::math::{floor2, least, most, sqrt};
 use crate::terrain::Terrain;
 
-/// The side of the squares that each have a budget of marks, in metres.
-const SQUARE: f32 = 2.0;
-
 impl Terrain {
     /// Puts down the mark that `plan` leaves, in place of the one that it fell on.
     pub(crate) fn leave_mark(&mut self, plan: &Plan, size: MarkSize) {
@@ -44,12 +41,12 @@ impl Terrain {
 
     /// Merges the nearest pair in the square of `place`, the oldest such pair if there is a tie.
     fn merge_if_crowded(&mut self, place: Vec2) {
-        let origin = self.min().as_dvec2();
+        let (origin, side) = (self.min().as_dvec2(), self.budgets().mark_area_side());
         let square_of =
-            |place: Vec2| -> IVec2 { floor2((place.as_dvec2() - origin) / f64::from(SQUARE)) };
+            |place: Vec2| -> IVec2 { floor2((place.as_dvec2() - origin) / f64::from(side)) };
         let (dents, square) = (self.state.marks.dents(), square_of(place));
         let is_in_square = |dent: &Dent| {
-            dent.place.distance_squared(place) < 3.0 * SQUARE * SQUARE
+            dent.place.distance_squared(place) < 3.0 * side * side
                 && square_of(dent.place) == square
         };
         self.scratch
@@ -96,10 +93,10 @@ impl Terrain {
         self.set_mark(lost, None);
     }
 
-    /// Drops the oldest mark. One on bent bars goes only if all are.
+    /// Drops the oldest marks down to the budget. One on bent bars goes only if all are.
     fn drop_if_full(&mut self) {
-        let (dents, ground) = (self.state.marks.dents(), &self.state.ground);
-        if dents.len() > self.budgets().marks() as usize {
+        while self.state.marks.dents().len() > self.budgets().marks() as usize {
+            let (dents, ground) = (self.state.marks.dents(), &self.state.ground);
             let is_straight = |dent: &Dent| {
                 ground
                     .node(ground.setup.grid.nearest_vertex(dent.place))

@@ -6,10 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::list::{Dent, Marks};
 use crate::blast::blow::Blow;
+use crate::budgets::MAX_KEPT;
 use crate::catalogue::BlowKind;
+use crate::catalogue::wire::MaterialMap;
 use crate::field::grid::{Area, Grid};
 use crate::save::error::{TerrainLoadError, require};
-use crate::save::read::{read_all, read_material};
+use crate::save::read::read_all;
 use crate::save::wire::TerrainSnapshot;
 use crate::state::State;
 
@@ -62,12 +64,10 @@ pub(crate) fn read_marks(
     start: &State,
     areas: &[Area],
     snapshot: &TerrainSnapshot,
+    materials: &MaterialMap,
 ) -> Result<Marks, TerrainLoadError> {
     let setup = &*start.ground.setup;
-    require(
-        snapshot.marks.len() <= setup.budgets.marks() as usize,
-        "number of marks",
-    )?;
+    require(snapshot.marks.len() <= MAX_KEPT as usize, "number of marks")?;
     let read = |mark: &SavedMark| {
         let is_sound = setup.grid.contains(mark.place.into())
             && (1e-7..=Blow::MAX_RADIUS).contains(&mark.radius)
@@ -79,7 +79,7 @@ pub(crate) fn read_marks(
             radius: mark.radius,
             depth: mark.depth,
             surface: mark.surface,
-            material: read_material(setup, mark.material)?,
+            material: materials.get(mark.material)?,
             kind: *BLOW_KINDS.get(usize::from(mark.kind))?,
             count: mark.count,
             struck_at: mark.struck_at,

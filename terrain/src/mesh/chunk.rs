@@ -4,43 +4,24 @@ use alloc::vec::Vec;
 
 use glam::{IVec2, UVec2, Vec2, Vec3};
 
+use super::vertex::{TerrainVertex, mesh_vertex, smooth_normal};
 use crate::field::grid::Area;
 use crate::field::store::Ground;
 use crate::field::surface::triangles;
 use crate::field::vertex::Node;
-use crate::math::{sqrt, to_metres};
 use crate::query::TerrainColumn;
-use crate::setup::Setup;
 use crate::terrain::Terrain;
 
-/// The linear colour of fully scorched ground.
-const CHAR: Vec3 = Vec3::new(0.014, 0.012, 0.01);
-/// The thickness of loose ground that hides what is under it, in metres.
-const OPAQUE: f32 = 0.012;
-/// The depth, in metres, at which rigid ground looks half broken.
-const FACE: f32 = 0.002;
-
-/// One vertex of a [`ChunkMesh`]: 40 bytes, ready for a GPU buffer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct TerrainVertex {
-    /// In the world, in metres.
-    pub position: [f32; 3],
-    /// A smooth unit normal.
-    pub normal: [f32; 3],
-    /// Linear RGB, with loose ground, broken faces and scorch mixed in.
-    pub color: [f32; 3],
-    /// A [`SurfacePattern`](crate::SurfacePattern), as `u32`.
-    pub pattern: u32,
-}
-
-/// The triangles of one chunk. Use one again and again, and meshing allocates nothing.
+/// The triangles of a chunk or a square of them. Use one again and again, and meshing allocates
+/// nothing.
 #[derive(Clone, Debug, Default)]
 pub struct ChunkMesh {
-    vertices: Vec<TerrainVertex>,
-    indices: Vec<u32>,
+    pub(crate) vertices: Vec<TerrainVertex>,
+    pub(crate) indices: Vec<u32>,
     /// The chunk's vertices and the ring round them, which the normals need.
     nodes: Vec<Node>,
+    /// For each vertex of a square's mesh, whether it has ground.
+    pub(crate) is_ground: Vec<bool>,
 }
 
 impl ChunkMesh {
@@ -50,7 +31,8 @@ impl ChunkMesh {
         Self::default()
     }
 
-    /// Row by row: every vertex of the chunk, or the four corners of a flat one.
+    /// Row by row: every vertex of the chunk, or the four corners of a flat one. A square has
+    /// those of its level, and then those that it shares with finer neighbours.
     #[must_use]
     pub fn vertices(&self) -> &[TerrainVertex] {
         &self.vertices
@@ -168,7 +150,7 @@ impl<'a> TerrainChunk<'a> {
         let is_untouched = || {
             grid.chunks_over(ringed)
                 .points()
-                .all(|at| ground.chunks.get(at).is_none())
+                .all(|at| ground.chunk(at).is_none())
         };
         if ground.setup.base.is_flat()
             && ground.zoning.profile_over(grid, area).is_some()
@@ -229,21 +211,9 @@ impl<'a> TerrainChunk<'a> {
             .for_each(|vertex| out.nodes.push(self.ground.node(vertex)));
         let node = |vertex: IVec2| &out.nodes[ringed.position(vertex)];
         area.points().for_each(|vertex| {
-            let here = node(vertex).height();
-            let fall =
-                |axis: IVec2| match [vertex - axis, vertex + axis].map(|it| node(it).height()) {
-                    [before, after] if !(before - after).is_nan() => (before - after) / 2.0,
-                    [before, _] if !(before - here).is_nan() => before - here,
-                    [_, after] if !(here - after).is_nan() => here - after,
-                    _ => 0.0,
-                };
-            let normal = Vec3::new(fall(IVec2::X), setup.grid.step as f32, fall(IVec2::Y));
-            out.vertices.push(mesh_vertex(
-                setup,
-                vertex,
-                node(vertex),
-                normal / sqrt(normal.length_squared()),
-            ));
+            let normal = smooth_normal(&setup.grid, vertex, |it| node(it).height());
+            out.vertices
+                .push(mesh_vertex(setup, vertex, node(vertex), normal));
         });
         Area::new(area.min, area.max - 1).points().for_each(|cell| {
             for corners in triangles().map(|triangle| triangle.map(|corner| cell + corner)) {
@@ -257,32 +227,5 @@ impl<'a> TerrainChunk<'a> {
 
     fn area(&self) -> Area {
         self.ground.setup.grid.vertices_of(self.index)
-    }
-}
-
-fn mesh_vertex(setup: &Setup, vertex: IVec2, node: &Node, normal: Vec3) -> TerrainVertex {
-    let stratum = setup.material(setup.strata(node.profile).band_at(node.wear.dug).material);
-    let top = setup.material(node.exposed(setup));
-    let cover = (to_metres(node.wear.loose) / OPAQUE).clamp(0.0, 1.0);
-    // Rigid ground is darker where its face is broken, which shows bowls too shallow to cast a shadow.
-    let broken = if stratum.is_soft() {
-        0.0
-    } else {
-        1.0 - FACE / (FACE + to_metres(node.wear.dug))
-    };
-    let under = Vec3::from(stratum.color()) * (1.0 - 0.5 * broken);
-    let blend = |from: Vec3, to: Vec3, share: f32| from + (to - from) * share;
-    // The eye takes linear colours for lighter than they are, so scorch darkens fastest at first.
-    let scorch = node.wear.scorch() * (2.0 - node.wear.scorch());
-    let place = setup.grid.place_of(vertex);
-    TerrainVertex {
-        position: [
-            place.x,
-            if node.is_ground() { node.height() } else { 0.0 },
-            place.y,
-        ],
-        normal: normal.into(),
-        color: blend(blend(under, top.color().into(), cover), CHAR, scorch).into(),
-        pattern: if cover > 0.5 { top } else { stratum }.pattern() as u32,
     }
 }

@@ -1,3 +1,5 @@
 //! What a renderer needs.
 
 pub(crate) mod chunk;
+pub(crate) mod detail;
+pub(crate) mod vertex;

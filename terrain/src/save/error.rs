@@ -1,5 +1,7 @@
 //! What can be wrong with a save.
 
+use alloc::string::String;
+
 use crate::error::TerrainError;
 
 /// Why a save, a snapshot or a delta was refused. The terrain is as it was.
@@ -14,7 +16,7 @@ pub enum TerrainLoadError {
         expected: &'static str,
     },
     /// It is in a format that this release does not know.
-    #[error("terrain format {version} is unknown; this release reads format 1")]
+    #[error("terrain format {version} is unknown; this release reads formats 1 and 2")]
     #[non_exhaustive]
     UnknownVersion {
         /// The format that it states.
@@ -30,18 +32,21 @@ pub enum TerrainLoadError {
         /// Where the fault is.
         part: &'static str,
     },
-    /// It is from a terrain with other settings.
-    #[error("saved from a different terrain: the {setting} must be the same")]
+    /// It uses something that means another thing in this terrain, or is missing from it.
+    #[error("saved from a different terrain: the {setting}{} must be the same", quoted(id.as_deref()))]
     #[non_exhaustive]
     Mismatch {
-        /// "bounds", "cell size", "base", "catalogue", "gravity", "fire reach" or "budgets".
+        /// "bounds", "cell size", "base", "gravity", "fire reach", "material" or "profile"; or
+        /// "catalogue" for data of format 1, which does not name what it uses.
         setting: &'static str,
+        /// The id of the material or profile.
+        id: Option<String>,
     },
     /// Its layout is not valid.
     #[error("bad layout: {0}")]
     Layout(TerrainError),
     /// It would fill more memory than [`load_limit`](crate::TerrainBuilder::load_limit) allows.
-    #[error("its chunks need {needed} bytes, but the load limit is {limit}")]
+    #[error("it needs {needed} bytes, but the load limit is {limit}")]
     #[non_exhaustive]
     TooLarge {
         /// The bytes that it needs.
@@ -60,4 +65,8 @@ pub(crate) fn require(holds: bool, part: &'static str) -> Result<(), TerrainLoad
     } else {
         Err(TerrainLoadError::Malformed { part })
     }
+}
+
+fn quoted(id: Option<&str>) -> String {
+    id.map_or_else(String::new, |id| alloc::format!(" {id:?}"))
 }

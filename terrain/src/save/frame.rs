@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::error::TerrainLoadError;
 
-pub(crate) const VERSION: u16 = 1;
+pub(crate) const VERSION: u16 = 2;
 
 /// One kind of bytes.
 pub(crate) struct Frame {
@@ -55,7 +55,7 @@ impl Frame {
 }
 
 pub(crate) fn check_version(version: u16) -> Result<(), TerrainLoadError> {
-    if version == VERSION {
+    if (1..=VERSION).contains(&version) {
         Ok(())
     } else {
         Err(TerrainLoadError::UnknownVersion { version })

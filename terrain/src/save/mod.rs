@@ -8,7 +8,9 @@ mod write;
 
 use alloc::vec::Vec;
 
+use self::read::{check_settings, check_whole, read_all, read_state};
 use self::wire::{Delta, Rectangle};
+use self::write::{delta_hash, write_snapshot};
 use crate::changes::journal::Revision;
 use crate::field::grid::{Area, MAX_CHUNK_SIZE};
 use crate::state::State;
@@ -19,9 +21,9 @@ pub use wire::TerrainSnapshot;
 
 /// # Saving
 ///
-/// These need the `serde` feature. Data loads only into a terrain with the same bounds, cell size,
-/// base, catalogue, gravity, fire reach and budgets. The chunk size, the seed, the layout and the
-/// colours of materials may differ.
+/// These need the `serde` feature. Data loads whenever what it uses means the same: the bounds, the
+/// cell size, the base, its profiles and materials, the gravity if pieces fly, and the fire reach if
+/// anything burns. Budgets, colours, the chunk size and the rest of the catalogue may differ.
 impl Terrain {
     /// The state as compact bytes. A terrain that loads them goes on exactly as this one does.
     #[must_use]
@@ -40,7 +42,7 @@ impl Terrain {
     /// The state as a value for any serde format.
     #[must_use]
     pub fn snapshot(&self) -> TerrainSnapshot {
-        write::snapshot(&self.state, &[self.setup().grid.vertices()])
+        write_snapshot(&self.state, &[self.setup().grid.vertices()])
     }
 
     /// Like [`load`](Self::load), from a snapshot.
@@ -48,23 +50,23 @@ impl Terrain {
     /// # Errors
     /// If the snapshot is malformed or from a different terrain. This one is then as it was.
     pub fn load_snapshot(&mut self, snapshot: &TerrainSnapshot) -> Result<(), TerrainLoadError> {
-        read::check_settings(self.setup(), snapshot)?;
-        self.take_over(&read::read_state(&self.untouched(), &[], snapshot)?)
+        let materials = check_settings(self.setup(), snapshot)?;
+        self.take_over(&read_state(&self.untouched(), &[], snapshot, &materials)?)
     }
 
     /// Bytes that bring up to date a peer that has this terrain's ground as of `revision`.
     ///
-    /// They hold the vertices and marks that have changed since, and all of the layout, pieces,
-    /// slides and fire. For a revision that this terrain does not know, they hold everything.
+    /// They hold the vertices, marks and burnt ground that have changed since, and all of the layout,
+    /// pieces, slides and flames. For a revision that this terrain does not know, they hold
+    /// everything.
     #[must_use]
     pub fn delta_since(&self, revision: Revision) -> Vec<u8> {
-        let changes = self.journal.since(&self.setup().grid, revision);
-        let areas: Vec<Area> = changes
-            .map(|(cells, _)| Area::new(cells.min, cells.max + 1))
-            .collect();
+        let changes = self.journal.parts_since(&self.setup().grid, revision);
+        let areas: Vec<Area> = changes.into_iter().map(Area::corners).collect();
+        let snapshot = write_snapshot(&self.state, &areas);
         frame::DELTA.write(&Delta {
-            content: self.state.content_hash(),
-            snapshot: write::snapshot(&self.state, &areas),
+            content: delta_hash(&self.state, &snapshot),
+            snapshot,
             areas: areas.into_iter().map(Rectangle::new).collect(),
         })
     }
@@ -76,22 +78,22 @@ impl Terrain {
     /// sender where the delta says nothing. This one is then as it was, and needs a whole save.
     pub fn apply_delta(&mut self, bytes: &[u8]) -> Result<(), TerrainLoadError> {
         let delta: Delta = frame::DELTA.read(bytes)?;
-        read::check_settings(self.setup(), &delta.snapshot)?;
-        let areas = read::read_all(&delta.areas, "area", |area| {
+        let materials = check_settings(self.setup(), &delta.snapshot)?;
+        let areas = read_all(&delta.areas, "area", |area| {
             area.within(self.setup().grid.vertices())
         })?;
         // Only a wholesale change is wider than a chunk, and each such area costs a pass over them all.
         let is_wide = |area: &Area| area.size().max_element() > MAX_CHUNK_SIZE as i32 + 1;
         error::require(!areas.iter().skip(1).any(is_wide), "area")?;
-        let state = read::read_state(&self.state, &areas, &delta.snapshot)?;
-        if state.content_hash() != delta.content {
+        let state = read_state(&self.state, &areas, &delta.snapshot, &materials)?;
+        if delta_hash(&state, &delta.snapshot) != delta.content {
             return Err(TerrainLoadError::Diverged);
         }
         self.take_over(&state)
     }
 
     fn take_over(&mut self, state: &State) -> Result<(), TerrainLoadError> {
-        read::check_whole(state)?;
+        check_whole(state)?;
         self.journal.force();
         self.adopt(state);
         Ok(())

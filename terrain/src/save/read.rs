@@ -5,14 +5,14 @@ use alloc::vec::Vec;
 use super::error::{TerrainLoadError, require};
 use super::frame::check_version;
 use super::wire::{Settings, TerrainSnapshot};
-use crate::catalogue::MaterialIndex;
+use crate::budgets::MAX_KEPT;
+use crate::catalogue::wire::MaterialMap;
 use crate::debris::wire::read_pieces;
 use crate::field::grid::Area;
 use crate::field::wire::read_ground;
 use crate::fire::wire::read_fire;
 use crate::hash::Random;
 use crate::ledger::Flows;
-use crate::marks::list::Dent;
 use crate::marks::wire::read_marks;
 use crate::setup::Setup;
 use crate::sliding::wire::read_slides;
@@ -23,19 +23,39 @@ type Result<T> = core::result::Result<T, TerrainLoadError>;
 /// Leaves counters room to count on without overflowing.
 const MAX_COUNTER: u64 = 1 << 62;
 
-pub(crate) fn check_settings(setup: &Setup, snapshot: &TerrainSnapshot) -> Result<()> {
+/// Refuses data that would mean something else under `setup`, and finds its materials there.
+pub(crate) fn check_settings(setup: &Setup, snapshot: &TerrainSnapshot) -> Result<MaterialMap> {
     check_version(snapshot.format)?;
-    let difference = Settings::new(setup).difference(&snapshot.settings);
-    difference.map_or(Ok(()), |setting| {
-        Err(TerrainLoadError::Mismatch { setting })
-    })
+    require(
+        snapshot.extension.is_some() == (snapshot.format > 1),
+        "format",
+    )?;
+    if let Some(setting) = Settings::new(setup).difference(snapshot) {
+        return Err(TerrainLoadError::Mismatch { setting, id: None });
+    }
+    match &snapshot.extension {
+        Some(extension) => extension.uses.find_in(&setup.catalogue),
+        None => MaterialMap::of_format_1(&setup.catalogue, snapshot.settings.catalogue),
+    }
 }
 
-/// The state that has the vertices and marks of `start` outside `areas`, and all else from `snapshot`.
+/// Refuses to fill more than the load limit.
+pub(crate) fn check_limit(setup: &Setup, needed: u64) -> Result<()> {
+    let limit = setup.load_limit;
+    if needed > limit {
+        Err(TerrainLoadError::TooLarge { needed, limit })
+    } else {
+        Ok(())
+    }
+}
+
+/// The state that has the vertices, marks and fire of `start` outside `areas`, and all else from
+/// `snapshot`.
 pub(crate) fn read_state(
     start: &State,
     areas: &[Area],
     snapshot: &TerrainSnapshot,
+    materials: &MaterialMap,
 ) -> Result<State> {
     let setup = &*start.ground.setup;
     require(
@@ -45,11 +65,11 @@ pub(crate) fn read_state(
     require((0.0..1.0).contains(&snapshot.leftover), "leftover time")?;
     let [dug, added, gone, taken, broken] = snapshot.ledger;
     Ok(State {
-        marks: read_marks(start, areas, snapshot)?,
-        pieces: read_pieces(setup, snapshot)?,
+        marks: read_marks(start, areas, snapshot, materials)?,
+        pieces: read_pieces(setup, snapshot, materials)?,
         slides: read_slides(setup, snapshot)?,
-        fire: read_fire(setup, snapshot)?,
-        ground: read_ground(&start.ground, areas, snapshot)?,
+        fire: read_fire(start, areas, snapshot)?,
+        ground: read_ground(&start.ground, areas, snapshot, materials)?,
         flows: Flows {
             dug,
             added,
@@ -65,34 +85,17 @@ pub(crate) fn read_state(
 
 /// What can be checked only on the whole.
 pub(crate) fn check_whole(state: &State) -> Result<()> {
-    let is_in_ground = |dent: &Dent| {
-        let spot = state.ground.spot_at(dent.place);
-        spot.is_some_and(|spot| dent.depth <= spot.node.left(&state.ground.setup))
-    };
-    let dents = state.marks.dents();
     require(
-        dents.len() <= state.ground.setup.budgets.marks() as usize,
+        state.marks.dents().len() <= MAX_KEPT as usize,
         "number of marks",
     )?;
     require(
-        dents.is_sorted_by(|a, b| a.serial < b.serial),
-        "order of marks",
+        state.fire.patches.len() <= MAX_KEPT as usize,
+        "number of burning patches",
     )?;
-    require(
-        dents
-            .last()
-            .is_none_or(|dent| dent.serial < state.marks.next_serial),
-        "order of marks",
-    )?;
-    require(dents.iter().all(is_in_ground), "mark")?;
+    require(state.marks.are_in_order(), "order of marks")?;
+    require(state.marks.are_in(&state.ground), "mark")?;
     require(state.ledger().is_balanced(), "ledger")
-}
-
-pub(crate) fn read_material(setup: &Setup, index: u8) -> Option<MaterialIndex> {
-    setup
-        .catalogue
-        .material(MaterialIndex(index))
-        .map(|_| MaterialIndex(index))
 }
 
 /// Reads every item, or names the part in which one is bad.

@@ -1,51 +1,132 @@
-//! Format 1. Bytes hold these fields in this order and without names, so nothing here may change.
+//! Formats 1 and 2. Bytes hold these fields in this order and without names, so nothing here may
+//! change. Format 2 is format 1 and an [`Extension`].
 
 use alloc::vec::Vec;
 
 use glam::IVec2;
-use serde::{Deserialize, Serialize};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::catalogue::wire::Uses;
 use crate::debris::wire::SavedPiece;
 use crate::field::grid::Area;
 use crate::field::planes::Planes;
-use crate::fire::wire::SavedPatch;
+use crate::fire::wire::{SavedFireQueue, SavedPatch};
 use crate::layout::TerrainLayout;
 use crate::marks::wire::SavedMark;
 use crate::math::MICRONS;
 use crate::setup::Setup;
+use crate::sliding::wire::SavedSlides;
 
-/// A terrain's state, for any serde format: the layout, the ground that has changed, and all that
-/// the future depends on.
-///
-/// It is checked when [`Terrain::load_snapshot`](crate::Terrain::load_snapshot) takes it. JSON must
-/// keep 64-bit integers and round floats correctly; with `serde_json`, turn on `float_roundtrip`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct TerrainSnapshot {
-    pub(crate) format: u16,
-    pub(crate) settings: Settings,
-    pub(crate) layout: TerrainLayout,
-    pub(crate) vertices: Planes,
-    pub(crate) marks: Vec<SavedMark>,
-    pub(crate) next_mark: u64,
-    pub(crate) pieces: Vec<SavedPiece>,
-    pub(crate) next_piece: u64,
-    pub(crate) slides: Vec<Rectangle>,
-    pub(crate) slide_cursor: u64,
-    pub(crate) patches: Vec<SavedPatch>,
-    pub(crate) caught: Vec<(u64, u64)>,
-    /// Dug, added, gone, taken and broken.
-    pub(crate) ledger: [u64; 5],
-    pub(crate) random: u64,
-    pub(crate) clock: u64,
-    pub(crate) leftover: f64,
+/// Declares the snapshot from the fields of format 1, with a reader that takes the extension only
+/// if the format has one: in a format without names, nothing else tells that it follows.
+macro_rules! snapshot {
+    ($(#[$doc:meta])* $($field:ident: $type:ty,)*) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Serialize)]
+        pub struct TerrainSnapshot {
+            pub(crate) format: u16,
+            $(pub(crate) $field: $type,)*
+            #[serde(skip_serializing_if = "Option::is_none")]
+            pub(crate) extension: Option<Extension>,
+        }
+
+        #[derive(Deserialize)]
+        #[serde(remote = "TerrainSnapshot", deny_unknown_fields)]
+        struct Named {
+            format: u16,
+            $($field: $type,)*
+            extension: Option<Extension>,
+        }
+
+        const FIELDS: &[&str] = &["format", $(stringify!($field),)* "extension"];
+
+        fn read_in_order<'de, A: SeqAccess<'de>>(mut fields: A) -> Result<TerrainSnapshot, A::Error> {
+            let format = next_field(&mut fields, "format")?;
+            Ok(TerrainSnapshot {
+                format,
+                $($field: next_field(&mut fields, stringify!($field))?,)*
+                extension: if format > 1 { next_field(&mut fields, "extension")? } else { None },
+            })
+        }
+    };
 }
 
-/// A snapshot whose vertices and marks are only those in `areas`.
+snapshot! {
+    /// A terrain's state, for any serde format: the layout, the ground that has changed, and all that
+    /// the future depends on.
+    ///
+    /// It is checked when [`Terrain::load_snapshot`](crate::Terrain::load_snapshot) takes it. JSON
+    /// must keep 64-bit integers and round floats correctly; with `serde_json`, turn on
+    /// `float_roundtrip`.
+    settings: Settings,
+    layout: TerrainLayout,
+    vertices: Planes,
+    marks: Vec<SavedMark>,
+    next_mark: u64,
+    pieces: Vec<SavedPiece>,
+    next_piece: u64,
+    // These two are the slide queue of format 1, and empty since.
+    slides: Vec<Rectangle>,
+    slide_cursor: u64,
+    patches: Vec<SavedPatch>,
+    caught: Vec<(u64, u64)>,
+    // Dug, added, gone, taken and broken.
+    ledger: [u64; 5],
+    random: u64,
+    clock: u64,
+    leftover: f64,
+}
+
+/// What format 2 adds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Extension {
+    pub uses: Uses,
+    /// One more list of [`Planes`].
+    pub revetment: Vec<i64>,
+    pub slides: SavedSlides,
+    pub fire: SavedFireQueue,
+}
+
+impl<'de> Deserialize<'de> for TerrainSnapshot {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Reader;
+        impl<'de> Visitor<'de> for Reader {
+            type Value = TerrainSnapshot;
+
+            fn expecting(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                f.write_str("a terrain snapshot")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
+                read_in_order(fields)
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Self::Value, A::Error> {
+                Named::deserialize(MapAccessDeserializer::new(fields))
+            }
+        }
+        deserializer.deserialize_struct("TerrainSnapshot", FIELDS, Reader)
+    }
+}
+
+/// The next field of a struct that is stored without names.
+pub(crate) fn next_field<'de, A: SeqAccess<'de>, T: Deserialize<'de>>(
+    fields: &mut A,
+    name: &'static str,
+) -> Result<T, A::Error> {
+    fields
+        .next_element()?
+        .ok_or_else(|| A::Error::missing_field(name))
+}
+
+/// A snapshot whose vertices, marks and squares of fire are only those in `areas`.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Delta {
     pub areas: Vec<Rectangle>,
-    /// The hash that the ground and the marks must have afterwards.
+    /// The hash that those must have afterwards.
     pub content: u64,
     pub snapshot: TerrainSnapshot,
 }
@@ -57,7 +138,8 @@ pub(crate) struct Settings {
     max: [f32; 2],
     cell_micrometres: u32,
     base: u64,
-    catalogue: u64,
+    /// Of the whole catalogue. Only format 1 is judged by it.
+    pub catalogue: u64,
     gravity: f32,
     fire_reach: f32,
     budgets: [u32; 7],
@@ -77,21 +159,28 @@ impl Settings {
         }
     }
 
-    /// The name of the first setting that is not the same in both.
-    pub fn difference(&self, other: &Self) -> Option<&'static str> {
+    /// The name of the first setting that `snapshot` uses and that is not the same here.
+    pub fn difference(&self, snapshot: &TerrainSnapshot) -> Option<&'static str> {
+        let other = &snapshot.settings;
+        let flies = snapshot.pieces.iter().any(|piece| piece.motion.is_some());
         let settings = [
             ("bounds", self.min == other.min && self.max == other.max),
             ("cell size", self.cell_micrometres == other.cell_micrometres),
             ("base", self.base == other.base),
-            ("catalogue", self.catalogue == other.catalogue),
-            ("gravity", self.gravity == other.gravity),
-            ("fire reach", self.fire_reach == other.fire_reach),
-            ("budgets", self.budgets == other.budgets),
+            ("gravity", self.gravity == other.gravity || !flies),
+            (
+                "fire reach",
+                self.fire_reach == other.fire_reach || snapshot.patches.is_empty(),
+            ),
         ];
         settings
             .into_iter()
             .find(|(_, same)| !same)
             .map(|(name, _)| name)
+    }
+
+    pub fn burning_patches(&self) -> usize {
+        self.budgets[6] as usize
     }
 }
 

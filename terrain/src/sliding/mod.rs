@@ -2,6 +2,8 @@
 
 pub(crate) mod queue;
 pub(crate) mod repose;
+pub(crate) mod run_out;
 pub(crate) mod slip;
+pub(crate) mod step;
 #[cfg(feature = "serde")]
 pub(crate) mod wire;

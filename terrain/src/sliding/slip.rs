@@ -1,4 +1,4 @@
-//! Soft ground slides until it holds its angle of repose.
+//! The rule by which a vertex slides.
 //!
 //! A vertex that is too steep sheds 0.8 of its largest excess, shared among its eight neighbours in
 //! proportion to theirs. That always lowers the sum of squared heights, so every slide ends.
@@ -7,16 +7,15 @@ use glam::IVec2;
 
 use super::repose::Repose;
 use crate::catalogue::MaterialIndex;
-use crate::field::grid::Area;
+use crate::field::chunk::Chunk;
+use crate::field::grid::Grid;
+use crate::field::store::Ground;
 use crate::field::vertex::Node;
-use crate::hash::scatter;
-use crate::ledger::credit;
-use crate::math::{MICRONS, to_metres};
+use crate::math::MICRONS;
 use crate::setup::Setup;
-use crate::terrain::Terrain;
 
 /// A vertex and its neighbours, row by row.
-const BLOCK: [IVec2; 9] = {
+pub(crate) const BLOCK: [IVec2; 9] = {
     let (mut block, mut index) = ([IVec2::ZERO; 9], 0);
     while index < 9 {
         block[index] = IVec2::new(index as i32 % 3 - 1, index as i32 / 3 - 1);
@@ -24,9 +23,9 @@ const BLOCK: [IVec2; 9] = {
     }
     block
 };
-const MIDDLE: usize = 4;
+pub(crate) const MIDDLE: usize = 4;
 /// Which of a [`Repose`]'s two falls applies to each of the block.
-const DIAGONAL: [usize; 9] = [1, 0, 1, 0, 0, 0, 1, 0, 1];
+pub(crate) const DIAGONAL: [usize; 9] = [1, 0, 1, 0, 0, 0, 1, 0, 1];
 /// Micrometres of loose ground that cling to a base steeper than their repose. Spoil then runs out
 /// on a mountainside, where it would otherwise run all the way down.
 const FILM: u32 = 2000;
@@ -35,82 +34,54 @@ const FILM: u32 = 2000;
 type Falls = [i64; 9];
 
 /// What the middle of a block gives to each vertex of it.
-struct Slip {
-    material: MaterialIndex,
-    amounts: [u32; 9],
-    from_strata: bool,
+pub(crate) struct Slip {
+    pub material: MaterialIndex,
+    pub amounts: [u32; 9],
+    pub from_strata: bool,
+    /// The most that it could give.
+    pub available: u32,
 }
 
-impl Terrain {
-    /// Has the ground on and beside `vertices` checked for sliding.
-    pub(crate) fn unsettle(&mut self, vertices: Area) {
-        if !vertices.is_empty() {
-            self.state.slides.reserve();
-            self.state
-                .slides
-                .push(vertices.grow(1).overlap(self.setup().grid.vertices()));
-        }
-    }
-
-    pub(crate) fn slide(&mut self) {
-        for _ in 0..self.budgets().slide_checks() {
-            let Some(vertex) = self.state.slides.pop() else {
-                return;
-            };
-            let block = self.state.ground.nodes_near(vertex, BLOCK);
-            if let Some(slip) = slip(self.setup(), &block) {
-                self.shed(vertex, &block, &slip);
-            }
-        }
-    }
-
-    fn shed(&mut self, vertex: IVec2, block: &[Node; 9], slip: &Slip) {
-        let (area, total) = (
-            Area::point(vertex).grow(1),
-            slip.amounts.iter().sum::<u32>(),
-        );
-        let mut laid = 0;
-        let involved = |at| {
-            Some(area.position(at)).filter(|&index| index == MIDDLE || slip.amounts[index] > 0)
+impl Ground {
+    /// A quick test that most ground at rest passes: no soft material could slide here.
+    #[inline]
+    pub fn is_gentle(&self, vertex: IVec2) -> bool {
+        let grid = &self.setup.grid;
+        let at = grid.owner_of(vertex);
+        let Some(chunk) = self
+            .chunk(at)
+            .filter(|_| grid.vertices_of(at).grow(-1).contains(vertex))
+        else {
+            return false;
         };
-        self.edit_where(area, involved, |_, index, node| {
-            if index != MIDDLE {
-                laid += node.wear.pile(slip.amounts[index], slip.material);
-            } else if slip.from_strata {
-                node.wear.dug += total;
-                node.wear.fade_scorch(total);
-            } else {
-                node.wear.unpile(total);
-            }
-        });
-        credit(
-            &mut self.state.flows.dug,
-            if slip.from_strata { total.into() } else { 0 },
-        );
-        credit(&mut self.state.flows.gone, (total - laid).into());
-
-        // Those that took ground may now be too steep, and so may those left standing above.
-        let after = block[MIDDLE].height() - to_metres(total);
-        // Any fixed order in the queue would favour a direction, so it is mirrored as if by chance.
-        let mirror = scatter(vertex + total as i32);
-        let flip =
-            |step: i32, bit: u32| (1 + if mirror >> bit & 1 == 0 { step } else { -step }) as usize;
-        for index in BLOCK.map(|offset| 3 * flip(offset.y, 19) + flip(offset.x, 18)) {
-            if index == MIDDLE || slip.amounts[index] > 0 || block[index].height() > after {
-                self.state.slides.push(Area::point(vertex + BLOCK[index]));
-            }
-        }
+        let heights = heights_round(chunk, grid, at, vertex);
+        // Wide enough for the rounding of heights, which are sums of a base and an offset.
+        let size =
+            heights[MIDDLE].abs() + self.offsets[1] - self.offsets[0] + self.setup.gentlest[1];
+        let raised = heights[MIDDLE] + (1e-5 + size * 1e-6);
+        (0..9).fold(true, |gentle, index| {
+            gentle & (raised - heights[index] < self.setup.gentlest[DIAGONAL[index]])
+        })
     }
+}
+
+/// The heights of the [`BLOCK`] round a vertex that is not on an edge of its chunk, which is `at`.
+#[inline(always)]
+pub(crate) fn heights_round(chunk: &Chunk, grid: &Grid, at: IVec2, vertex: IVec2) -> [f32; 9] {
+    let (first, stride) = (grid.slot(at, vertex - 1), grid.stride());
+    let row = |row: usize| &chunk.heights[first + row * stride..][..3];
+    let (a, b, c) = (row(0), row(1), row(2));
+    [a[0], a[1], a[2], b[0], b[1], b[2], c[0], c[1], c[2]]
 }
 
 /// Loose ground goes first. The stratum under it gives way by its own angle and its own height.
 #[inline]
-fn slip(setup: &Setup, block: &[Node; 9]) -> Option<Slip> {
+pub(crate) fn slip(setup: &Setup, block: &[Node; 9]) -> Option<Slip> {
     let node = &block[MIDDLE];
     let band = setup.strata(node.profile).band_at(node.wear.dug);
     let stratum = setup.repose[usize::from(band.material)]
         .as_ref()
-        .filter(|_| band.bottom > node.wear.dug);
+        .filter(|_| band.bottom > node.wear.dug && node.wear.revetment == 0);
     if !node.is_ground() || (stratum.is_none() && node.wear.loose == 0) {
         return None;
     }
@@ -131,15 +102,17 @@ fn slip(setup: &Setup, block: &[Node; 9]) -> Option<Slip> {
         && let Some(repose) = &setup.repose[usize::from(material)]
         && is_too_steep(&falls, repose)
     {
-        let available =
-            node.wear
-                .loose
-                .saturating_sub(if is_base_steep(repose) { FILM } else { 0 });
+        let available = node
+            .wear
+            .loose
+            .saturating_sub(if is_base_steep(repose) { FILM } else { 0 })
+            .min(node.wear.unheld());
         if available > 0 {
             return Some(Slip {
                 material,
                 amounts: share(&falls, repose, available),
                 from_strata: false,
+                available,
             });
         }
     }
@@ -151,6 +124,7 @@ fn slip(setup: &Setup, block: &[Node; 9]) -> Option<Slip> {
         material: band.material,
         amounts: share(&falls, repose, band.bottom - node.wear.dug),
         from_strata: true,
+        available: band.bottom - node.wear.dug,
     })
 }
 

@@ -246,3 +246,55 @@ fn a_file_adds_to_the_default_catalogue_and_is_checked() {
         );
     }
 }
+
+#[test]
+fn thousands_of_zones_lie_alike_in_touched_and_untouched_ground() {
+    let mut rng = underfoot_fixtures::Rng::new(3);
+    let mut layout = TerrainLayout::new("dirt");
+    for index in 0..2000 {
+        let (at, size) = (
+            [(); 2].map(|()| rng.float(-12.0..12.0)),
+            rng.pick(&[0.2, 0.5, 1.0, 4.0]),
+        );
+        let profile = rng.pick(&["sand", "road", "lawn"]);
+        layout = match index % 3 {
+            0 => layout.with_circle(at, size, profile),
+            1 => layout.with_rect(at, at.map(|it| it + size), profile),
+            _ => layout.with_polygon(
+                [(); 5].map(|()| at.map(|it| it + rng.float(-size..size))),
+                profile,
+            ),
+        };
+    }
+    for is_laid_first in [true, false] {
+        let first = if is_laid_first {
+            layout.clone()
+        } else {
+            TerrainLayout::new("dirt")
+        };
+        let mut terrain = flat("dirt", 20.0)
+            .cell_size(0.25)
+            .chunk_size(6)
+            .layout(first)
+            .build()
+            .unwrap();
+        terrain
+            .burn(underfoot_terrain::Flame::new(0.0, 0.0, 16.0))
+            .unwrap();
+        terrain.set_layout(layout.clone()).unwrap();
+        terrain.validate();
+    }
+}
+
+#[test]
+fn the_list_of_patterns_has_every_one_at_its_number() {
+    let all = underfoot_terrain::SurfacePattern::ALL;
+    assert!(
+        all.iter()
+            .zip(0..)
+            .all(|(&pattern, number)| pattern as u32 == number)
+    );
+    // The next number is no pattern.
+    #[cfg(feature = "serde")]
+    assert!(postcard::from_bytes::<underfoot_terrain::SurfacePattern>(&[all.len() as u8]).is_err());
+}

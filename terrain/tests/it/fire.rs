@@ -102,3 +102,29 @@ fn patches_past_the_budget_wait() {
     }
     assert!(vertices(&terrain).all(|(_, _, column)| column.burnt));
 }
+
+#[test]
+fn a_patch_is_reported_when_it_begins_to_burn_and_when_it_goes_out() {
+    let budgets = Budgets::default().with_burning_patches(6);
+    let (mut terrain, mut reported) = (lit(flat("lawn", 3.0).budgets(budgets).build().unwrap()), 0);
+    while !terrain.is_at_rest() {
+        let (seen, before) = (
+            terrain.revision(),
+            terrain.burning_points().collect::<Vec<_>>(),
+        );
+        terrain.step();
+        let after: Vec<_> = terrain.burning_points().collect();
+        for point in before
+            .iter()
+            .chain(&after)
+            .filter(|it| before.contains(it) != after.contains(it))
+        {
+            assert!(terrain.changes_since(seen).any(|it| {
+                (it.min.x..=it.max.x).contains(&point.x) && (it.min.y..=it.max.y).contains(&point.z)
+            }));
+            reported += 1;
+        }
+    }
+    // The far edges belong to a seventh row and column, and the first patch was already alight.
+    assert_eq!(reported, 2 * 7 * 7 - 1);
+}

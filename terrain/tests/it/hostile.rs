@@ -4,8 +4,9 @@ use underfoot_fixtures::terrain::{act, battlefield, flat};
 use underfoot_fixtures::{Rng, hostile};
 use underfoot_terrain::glam::{UVec2, Vec3};
 use underfoot_terrain::{
-    Blow, BlowKind, Catalogue, ChunkMesh, Earthwork, Flame, Profile, Reinforcement, Resistance,
-    Stratum, Terrain, TerrainError, TerrainLayout, TerrainMaterial,
+    Blow, BlowKind, Catalogue, ChunkMesh, Earthwork, Flame, GradePlane, Grading, Profile,
+    Reinforcement, Resistance, Stratum, Terrain, TerrainError, TerrainLayout, TerrainMaterial,
+    Trajectory,
 };
 
 use crate::support::*;
@@ -39,7 +40,7 @@ fn edit(terrain: &mut Terrain, rng: &mut Rng) -> Result<(), TerrainError> {
             .with_temperature(c * 800.0),
         Earthwork::new(x, z, a).with_radius(b),
     );
-    match rng.below(11) {
+    match rng.below(12) {
         0..=2 => {
             let preview = terrain.preview(blow);
             let crater = terrain.strike(blow)?;
@@ -67,6 +68,22 @@ fn edit(terrain: &mut Terrain, rng: &mut Rng) -> Result<(), TerrainError> {
             1 => TerrainLayout::new("road").with_circle([x, z], a, "suspended_slab"),
             _ => TerrainLayout::new("dirt").with_polygon([[x, z], [a, b], [c, x]], "wood_floor"),
         }),
+        9 => {
+            let points = [[x, z], [a, b], [c, x]];
+            let work = [
+                Grading::rect([x, z], [a, b], c),
+                Grading::polygon(points, GradePlane::new([x, c, z], [a, b])),
+                Grading::trench(points, a, b),
+                Grading::bank(points, a, b),
+            ];
+            let work = work[rng.below(4) as usize]
+                .clone()
+                .with_revetted(rng.chance(0.5));
+            let preview = terrain.preview_grading(&work);
+            let done = terrain.grade(&work)?;
+            assert_eq!(preview, Ok(done));
+            Ok(())
+        }
         _ => terrain.update(a * 0.1).map(drop),
     }
 }
@@ -89,6 +106,10 @@ fn query(terrain: &Terrain, rng: &mut Rng) {
     assert!(
         !terrain.line_of_sight(origin, direction) || (origin.is_finite() && direction.is_finite())
     );
+    let shot = Trajectory::new(origin, direction).with_gravity(range);
+    assert!(terrain.cast_shot(shot).is_none_or(|hit| hit.time >= 0.0
+        && hit.point.is_finite()
+        && terrain.contains(hit.point.x, hit.point.z)));
     let height = terrain.height_at(x, z);
     assert!(height.is_none_or(|height| height.is_finite() && terrain.contains(x, z)));
     assert_eq!(terrain.column_at(x, z).map(|column| column.height), height);
@@ -123,12 +144,12 @@ fn exercise(terrain: &mut Terrain, rng: &mut Rng, turns: u32) {
         }
         (0..8).for_each(|_| query(terrain, rng));
     }
+    terrain.validate();
     assert!(
-        terrain.stats().ledger.is_balanced()
-            && terrain
-                .pieces()
-                .iter()
-                .all(|piece| piece.position.is_finite())
+        terrain
+            .pieces()
+            .iter()
+            .all(|piece| piece.position.is_finite())
     );
 }
 

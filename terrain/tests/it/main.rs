@@ -4,6 +4,10 @@ mod allocation;
 mod blows;
 mod catalogue;
 mod changes;
+#[cfg(feature = "serde")]
+mod commands;
+mod detail;
+mod earthworks;
 mod fire;
 mod geometry;
 mod hits;
@@ -15,11 +19,14 @@ mod meshes;
 mod migration;
 #[cfg(feature = "serde")]
 mod properties;
+mod queues;
 mod rays;
 #[cfg(feature = "serde")]
 mod saves;
 mod sections;
+mod shots;
 mod slabs;
 mod spoil;
 mod support;
 mod time;
+mod viewsheds;

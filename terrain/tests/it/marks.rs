@@ -127,3 +127,24 @@ fn craters_and_heaps_wipe_marks_out() {
         [-5.0]
     );
 }
+
+#[test]
+fn the_side_of_the_squares_is_a_budget() {
+    let build = |side| {
+        let budgets = Budgets::default()
+            .with_marks_per_area(2)
+            .with_mark_area_side(side);
+        flat("stone_paving", 20.0).budgets(budgets).build()
+    };
+    let counts = [0.5, 2.0, 10.0].map(|side| {
+        let mut terrain = build(side).unwrap();
+        (0..16).for_each(|at| assert!(bullet(&mut terrain, 0.25 + 0.5 * at as f32, 0.25)));
+        terrain.marks().len()
+    });
+    assert_eq!(counts, [16, 8, 2]);
+    assert!(
+        [f32::NAN, -1.0, 0.0, 1001.0]
+            .into_iter()
+            .all(|side| build(side).is_err())
+    );
+}

@@ -1,4 +1,4 @@
-//! Data of format 1, from a terrain in mid-slide with a long queue, fire and debris.
+//! Stored data of each format, from a terrain in mid-slide with a long queue, fire and debris.
 //!
 //! The figures here are those of the terrain that wrote the samples.
 
@@ -87,7 +87,10 @@ fn a_save_and_both_serde_forms_load_whole() {
     let terrain = loaded();
     let stats = terrain.stats();
     assert!(stats.flying_pieces > 30 && stats.resting_pieces > 30 && stats.marks > 10);
-    assert!(stats.pending_slides > 3000 && stats.waiting_patches > 20);
+    assert_eq!(
+        (stats.pending_slides, stats.waiting_patches),
+        (queued_vertices(), 33)
+    );
     assert_eq!(contents(&terrain), 0x24a2510b);
 
     // Between its version and its checksum, a save is a snapshot in postcard.
@@ -107,6 +110,29 @@ fn a_delta_loads_whole() {
     let mut terrain = loaded();
     terrain.apply_delta(DELTA).unwrap();
     assert_eq!(contents(&terrain), 0xbc6a1826);
+}
+
+#[test]
+fn the_samples_of_format_2_load_whole() {
+    let save = include_bytes!("../../../fixtures/saves/terrain/siege-2.bin");
+    let json = include_str!("../../../fixtures/saves/terrain/siege-2.json");
+    let [mut terrain, mut other] = [(); 2].map(|()| siege().build().unwrap());
+    terrain.load(save).unwrap();
+    other
+        .load_snapshot(&serde_json::from_str(json).unwrap())
+        .unwrap();
+    assert!(terrain.save() == save && other.save() == save);
+    let summary = |terrain: &Terrain| {
+        let revetted = vertices(terrain).filter(|(_, _, it)| it.revetted).count();
+        (contents(terrain), terrain.stats().pending_slides, revetted)
+    };
+    assert_eq!(summary(&terrain), (0x3d72f8df, 998, 60));
+    terrain
+        .apply_delta(include_bytes!(
+            "../../../fixtures/saves/terrain/siege-delta-2.bin"
+        ))
+        .unwrap();
+    assert_eq!(summary(&terrain), (0xff209b3e, 0, 49));
 }
 
 #[test]
@@ -131,4 +157,55 @@ fn steepest(terrain: &Terrain, material: &str) -> f32 {
         Some(column.height - terrain.column([index.x + 1, index.y])?.height)
     });
     libm::atanf(falls.max_by(f32::total_cmp).unwrap() / terrain.cell_size()).to_degrees()
+}
+
+#[test]
+fn a_save_and_a_delta_survive_a_patch_that_adds_to_the_catalogue_and_changes_budgets() {
+    let pond = Profile::new("pond", [Stratum::new("ice", 0.1)]);
+    let larger = catalogue()
+        .with_material(TerrainMaterial::new("ice"))
+        .unwrap()
+        .with_profile(pond)
+        .unwrap();
+    let mut patched = siege()
+        .catalogue(larger)
+        .budgets(Budgets::default())
+        .build()
+        .unwrap();
+    patched.load(SAVE).unwrap();
+    assert_eq!(contents(&patched), contents(&loaded()));
+    patched.apply_delta(DELTA).unwrap();
+    patched.validate();
+
+    let other = catalogue()
+        .with_material(TerrainMaterial::new("snow"))
+        .unwrap();
+    let error = siege()
+        .catalogue(other)
+        .build()
+        .unwrap()
+        .load(SAVE)
+        .unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .ends_with("the catalogue must be the same")
+    );
+}
+
+#[test]
+fn an_old_snapshot_is_written_again_as_it_was() {
+    let snapshot: TerrainSnapshot = serde_json::from_str(JSON).unwrap();
+    assert!(postcard::to_allocvec(&snapshot).unwrap() == SAVE[6..SAVE.len() - 4]);
+}
+
+/// How many vertices lie in the rectangles of the stored queue.
+fn queued_vertices() -> u64 {
+    let json: serde_json::Value = serde_json::from_str(JSON).unwrap();
+    let rectangles: Vec<[u32; 4]> = serde_json::from_value(json["slides"].clone()).unwrap();
+    let mut all = std::collections::BTreeSet::new();
+    for [x, z, columns, rows] in rectangles {
+        all.extend((x..=x + columns).flat_map(|x| (z..=z + rows).map(move |z| [x, z])));
+    }
+    all.len() as u64
 }

@@ -7,7 +7,7 @@ use underfoot_fixtures::terrain::{
     act, battlefield, mesh_triangles, patchwork, ray_through_triangles, vertices,
 };
 use underfoot_terrain::glam::{Vec2, Vec3, Vec3Swizzles};
-use underfoot_terrain::{Blow, Revision, Terrain};
+use underfoot_terrain::{Blow, ChunkMesh, Revision, Terrain, TerrainVertex};
 
 #[derive(Clone, Copy, Debug)]
 enum Event {
@@ -62,11 +62,13 @@ proptest! {
                 Event::Delta => {
                     peer.apply_delta(&terrain.delta_since(sent)).unwrap();
                     assert_eq!(peer.state_hash(), terrain.state_hash());
+                    peer.validate();
                     sent = terrain.revision();
                 }
                 Event::Layout(seed) => terrain.set_layout(patchwork(&mut Rng::new(seed))).unwrap(),
                 Event::Reset => terrain.reset(),
             }
+            terrain.validate();
             check_accounts(&terrain);
             check_changes(&terrain, &before, before.revision());
         }
@@ -82,6 +84,7 @@ proptest! {
             act(&mut terrain, &mut Rng::new(seed ^ turn));
         }
         assert_eq!(fresh.save(), terrain.save());
+        assert_eq!(mesh_vertices(&fresh), mesh_vertices(&terrain));
     }
 }
 
@@ -130,7 +133,7 @@ fn check_accounts(terrain: &Terrain) {
     }
 }
 
-/// Every vertex and mark that is not as in `before` lies in a reported change.
+/// Every vertex, mark and flame that is not as in `before` lies in a reported change.
 fn check_changes(terrain: &Terrain, before: &Terrain, seen: Revision) {
     let changes: Vec<_> = terrain.changes_since(seen).collect();
     let is_reported = |place: Vec2, moved: bool| {
@@ -155,6 +158,12 @@ fn check_changes(terrain: &Terrain, before: &Terrain, seen: Revision) {
         );
     }
     for (a, b) in [(terrain, before), (before, terrain)] {
+        for point in a.burning_points() {
+            assert!(
+                b.burning_points().any(|it| it.xz() == point.xz())
+                    || is_reported(point.xz(), false)
+            );
+        }
         for mark in a.marks().filter(|mark| {
             b.marks()
                 .all(|it| (it.id, it.depth, it.count) != (mark.id, mark.depth, mark.count))
@@ -185,4 +194,16 @@ fn check_rays(terrain: &Terrain, rng: &mut Rng) {
             (hit, distance) => assert_eq!(hit.map(|hit| hit.distance), distance),
         }
     }
+}
+
+fn mesh_vertices(terrain: &Terrain) -> Vec<TerrainVertex> {
+    let (mut mesh, mut all, counts) = (ChunkMesh::new(), Vec::new(), terrain.chunk_counts());
+    for index in 0..counts.element_product() {
+        terrain
+            .chunk([index % counts.x, index / counts.x])
+            .unwrap()
+            .mesh(&mut mesh);
+        all.extend(mesh.vertices());
+    }
+    all
 }

@@ -4,8 +4,8 @@ use std::process::Command;
 
 use underfoot_fixtures::terrain::{cratered, flat, resume, sample_save, sample_terrain, settle};
 use underfoot_terrain::{
-    Blow, Budgets, Catalogue, Earthwork, Flame, Terrain, TerrainLayout, TerrainLoadError,
-    TerrainMaterial,
+    Blow, Budgets, Catalogue, ChunkMesh, Earthwork, Flame, Profile, Stratum, Terrain,
+    TerrainLayout, TerrainLoadError, TerrainMaterial,
 };
 
 use crate::support::*;
@@ -106,7 +106,7 @@ fn a_save_in_mid_explosion_goes_on_alike_in_a_new_process() {
     for _ in 0..3 {
         blast(&mut terrain, 3.0, 3.0, SHELL);
     }
-    terrain.update(0.06).unwrap();
+    terrain.update(0.02).unwrap();
     let stats = terrain.stats();
     assert!(stats.flying_pieces > 0 && stats.pending_slides > 100 && stats.burning_patches > 0);
 
@@ -219,20 +219,22 @@ fn any_flipped_bit_or_cut_is_refused_and_changes_nothing() {
     );
     let newer = serde_json::to_string(&source.snapshot())
         .unwrap()
-        .replace("\"format\":1", "\"format\":2");
+        .replace("\"format\":2", "\"format\":3");
     let error = terrain
         .load_snapshot(&serde_json::from_str(&newer).unwrap())
         .unwrap_err();
     assert_eq!(
         error.to_string(),
-        "terrain format 2 is unknown; this release reads format 1"
+        "terrain format 3 is unknown; this release reads formats 1 and 2"
     );
     assert_eq!((terrain.save(), terrain.revision()), before);
 }
 
 #[test]
-fn a_save_from_a_different_terrain_is_refused_by_name() {
+fn a_save_is_refused_by_the_name_of_what_it_uses_and_that_differs() {
     let same = || flat("lawn", 20.0);
+    let standard = Catalogue::default;
+    let thin = Profile::new("lawn", [Stratum::new("turf", 0.05)]);
     let others = [
         ("bounds", flat("lawn", 21.0)),
         ("cell size", same().cell_size(0.2)),
@@ -241,33 +243,132 @@ fn a_save_from_a_different_terrain_is_refused_by_name() {
             same().base_fn(|x, z| if x > 9.0 && z > 3.0 { 0.01 } else { 0.0 }),
         ),
         (
-            "catalogue",
+            "material \"stone\"",
             same().catalogue(
-                Catalogue::default()
+                standard()
                     .with_material(TerrainMaterial::new("stone"))
                     .unwrap(),
             ),
         ),
+        (
+            "material \"gravel\"",
+            same().catalogue(
+                standard()
+                    .with_material(TerrainMaterial::new("gravel"))
+                    .unwrap(),
+            ),
+        ),
+        (
+            "profile \"lawn\"",
+            same().catalogue(standard().with_profile(thin).unwrap()),
+        ),
         ("gravity", same().gravity(1.62)),
         ("fire reach", same().fire_reach(3.0)),
-        (
-            "budgets",
-            same().budgets(Budgets::default().with_slide_checks(10)),
-        ),
     ];
-    let save = same()
-        .layout(TerrainLayout::new("sand"))
-        .build()
-        .unwrap()
-        .save();
+    let mut source = plot("lawn");
+    source
+        .heap(Earthwork::new(5.0, 5.0, 0.1), "gravel")
+        .unwrap();
+    source.burn(Flame::new(-5.0, -5.0, 0.2)).unwrap();
+    blast(&mut source, 0.0, 0.0, GRENADE);
     for (setting, builder) in others {
         let mut terrain = builder.build().unwrap();
         let before = terrain.state_hash();
-        let error = terrain.load(&save).unwrap_err().to_string();
+        let error = terrain.load(&source.save()).unwrap_err().to_string();
         assert_eq!(
             error,
             format!("saved from a different terrain: the {setting} must be the same")
         );
         assert_eq!(terrain.state_hash(), before);
     }
+}
+
+#[test]
+fn a_save_survives_a_patch_of_all_that_it_does_not_use() {
+    let soft = |id| TerrainMaterial::new(id).with_repose(Some(0.6));
+    let with = |materials: &[TerrainMaterial]| {
+        materials
+            .iter()
+            .cloned()
+            .try_fold(Catalogue::default(), Catalogue::with_material)
+            .unwrap()
+    };
+    let mut source = flat("dirt", 20.0)
+        .catalogue(with(&[soft("snow")]))
+        .build()
+        .unwrap();
+    source.heap(Earthwork::new(5.0, 5.0, 0.1), "snow").unwrap();
+    blast(&mut source, 0.0, 0.0, SHELL);
+    settle(&mut source);
+
+    let catalogue = with(&[soft("ash"), soft("wood"), soft("snow")]);
+    let mut patched = flat("lawn", 20.0)
+        .catalogue(catalogue)
+        .gravity(3.7)
+        .fire_reach(1.0)
+        .build()
+        .unwrap();
+    patched.load(&source.save()).unwrap();
+    patched.validate();
+    assert_eq!(heights(&patched), heights(&source));
+    assert_eq!(
+        name(&patched, patched.column_at(5.0, 5.0).unwrap().material),
+        "snow"
+    );
+
+    let mut unaware = plot("dirt");
+    assert!(
+        unaware
+            .load(&source.save())
+            .unwrap_err()
+            .to_string()
+            .contains("material \"snow\"")
+    );
+}
+
+#[test]
+fn a_save_loads_whole_under_smaller_budgets_and_then_shrinks_to_them() {
+    let layout = TerrainLayout::new("road").with_circle([-6.0, -6.0], 3.0, "lawn");
+    let mut source = flat("road", 20.0).layout(layout).build().unwrap();
+    for at in 0..12 {
+        source
+            .strike(Blow::ballistic(at as f32 * 0.7, 6.0, 500.0))
+            .unwrap();
+    }
+    blast(&mut source, 0.0, 0.0, SHELL);
+    source.burn(Flame::new(-6.0, -6.0, 2.0)).unwrap();
+
+    let budgets = Budgets::default()
+        .with_marks(3)
+        .with_pieces(4)
+        .with_burning_patches(20)
+        .with_chunks_per_frame(12);
+    let mut patched = flat("road", 20.0).budgets(budgets).build().unwrap();
+    patched.load(&source.save()).unwrap();
+    assert_eq!(patched.state_hash(), source.state_hash());
+    blast(&mut patched, 3.0, 0.0, SHELL);
+    run(&mut patched, 200);
+    patched.strike(Blow::ballistic(-5.0, 6.0, 500.0)).unwrap();
+    patched.validate();
+    let counts = [
+        patched.marks().len(),
+        patched.pieces().len(),
+        patched.burning_points().count(),
+    ];
+    assert_eq!(counts, [3, 4, 20]);
+}
+
+#[test]
+fn holes_mesh_alike_after_a_new_layout_and_a_load() {
+    let builder = flat("dirt", 3.0).base_fn(|x, _| if x > 1.0 { f32::NAN } else { 0.0 });
+    let (mut terrain, mut loaded) = (builder.clone().build().unwrap(), builder.build().unwrap());
+    blast(&mut terrain, -0.5, -0.5, SHELL);
+    terrain.set_layout(TerrainLayout::new("sand")).unwrap();
+    loaded.load(&terrain.save()).unwrap();
+    let [a, b] = [terrain, loaded].map(|terrain| {
+        let mut mesh = ChunkMesh::new();
+        terrain.chunk([0, 0]).unwrap().mesh(&mut mesh);
+        mesh.vertices().to_vec()
+    });
+    assert!(a == b);
 }

@@ -1,8 +1,9 @@
-//! Terrain beside a plain dense array, and a large world beside a small one.
+//! Terrain beside a plain dense array and a height field, and a large world beside a small one.
 
 mod grenade;
 mod queries;
 mod scale;
+mod sight;
 
 use std::path::Path;
 use std::time::Duration;
@@ -11,8 +12,14 @@ use anyhow::Result;
 
 use crate::table::Row;
 
-pub fn rows(_corpus: Option<&Path>) -> Result<Vec<Row>> {
-    Ok([grenade::rows()?, queries::rows()?, scale::rows()?].concat())
+pub fn rows(corpus: Option<&Path>) -> Result<Vec<Row>> {
+    Ok([
+        grenade::rows()?,
+        queries::rows()?,
+        scale::rows()?,
+        sight::rows(corpus)?,
+    ]
+    .concat())
 }
 
 /// A row from the times that `count` operations took: ours, then the peer's.

@@ -1,4 +1,4 @@
-//! A map from chunk coordinates that keeps its order.
+//! A hash table of grid indices that keeps its order.
 
 use alloc::vec::Vec;
 
@@ -11,25 +11,25 @@ const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Debug)]
 struct Entry<T> {
-    chunk: IVec2,
+    key: IVec2,
     /// The position of the next entry in the same bucket.
     next: u32,
     value: T,
 }
 
-/// Values by chunk, in the order in which they were added.
+/// Values by index, in the order in which they were added.
 ///
 /// Every height query makes one look-up here, and a general table's probing would cost as much as
 /// the rest of the query. These buckets are chosen by the R2 sequence (Roberts, 2018), under which
-/// chunks near each other almost never collide, so a look-up is two loads.
+/// indices near each other almost never collide, so a look-up is two loads.
 #[derive(Clone, Debug)]
-pub(crate) struct ChunkMap<T> {
+pub(crate) struct Table<T> {
     /// The position of each bucket's first entry. There are at least four for each entry.
     buckets: Vec<u32>,
     entries: Vec<Entry<T>>,
 }
 
-impl<T> Default for ChunkMap<T> {
+impl<T> Default for Table<T> {
     fn default() -> Self {
         Self {
             buckets: Vec::new(),
@@ -38,49 +38,33 @@ impl<T> Default for ChunkMap<T> {
     }
 }
 
-impl<T> ChunkMap<T> {
+impl<T> Table<T> {
     pub fn len(&self) -> usize {
         self.entries.len()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (IVec2, &T)> {
-        self.entries.iter().map(|entry| (entry.chunk, &entry.value))
+        self.entries.iter().map(|entry| (entry.key, &entry.value))
     }
 
     #[inline]
-    pub fn get(&self, chunk: IVec2) -> Option<&T> {
-        self.find(chunk).map(|(_, value)| value)
-    }
-
-    pub fn get_mut(&mut self, chunk: IVec2) -> Option<&mut T> {
-        let (at, _) = self.find(chunk)?;
-        Some(&mut self.entries[at].value)
+    pub fn get(&self, key: IVec2) -> Option<&T> {
+        self.find(key).map(|(_, value)| value)
     }
 
     #[inline]
-    pub fn get_or_add(&mut self, chunk: IVec2, make: impl FnOnce() -> T) -> &mut T {
-        let found = self.find(chunk).map(|(at, _)| at);
-        let at = found.unwrap_or_else(|| self.add(chunk, make()));
+    pub fn get_or_add(&mut self, key: IVec2, make: impl FnOnce() -> T) -> &mut T {
+        let found = self.find(key).map(|(at, _)| at);
+        let at = found.unwrap_or_else(|| self.add(key, make()));
         &mut self.entries[at].value
     }
 
-    /// Two different entries at once.
-    pub fn pair_mut(&mut self, chunks: [IVec2; 2]) -> Option<[&mut T; 2]> {
-        let positions = [self.find(chunks[0])?.0, self.find(chunks[1])?.0];
-        Some(
-            self.entries
-                .get_disjoint_mut(positions)
-                .ok()?
-                .map(|entry| &mut entry.value),
-        )
-    }
-
     #[inline]
-    fn find(&self, chunk: IVec2) -> Option<(usize, &T)> {
-        let mut at = *self.buckets.get(self.bucket(chunk))? as usize;
+    fn find(&self, key: IVec2) -> Option<(usize, &T)> {
+        let mut at = *self.buckets.get(self.bucket(key))? as usize;
         loop {
             let entry = self.entries.get(at)?;
-            if pack(entry.chunk) == pack(chunk) {
+            if pack(entry.key) == pack(key) {
                 return Some((at, &entry.value));
             }
             at = entry.next as usize;
@@ -88,18 +72,18 @@ impl<T> ChunkMap<T> {
     }
 
     #[inline]
-    fn bucket(&self, chunk: IVec2) -> usize {
-        let turn = (chunk.x as u32)
+    fn bucket(&self, key: IVec2) -> usize {
+        let turn = (key.x as u32)
             .wrapping_mul(0xC13F_A9A9)
-            .wrapping_add((chunk.y as u32).wrapping_mul(0x91E1_0DA5));
+            .wrapping_add((key.y as u32).wrapping_mul(0x91E1_0DA5));
         ((u64::from(turn) * self.buckets.len() as u64) >> 32) as usize
     }
 
     #[cold]
-    fn add(&mut self, chunk: IVec2, value: T) -> usize {
+    fn add(&mut self, key: IVec2, value: T) -> usize {
         let added = self.entries.len();
         self.entries.push(Entry {
-            chunk,
+            key,
             next: NONE,
             value,
         });
@@ -108,7 +92,7 @@ impl<T> ChunkMap<T> {
             self.buckets = alloc::vec![NONE; 8 * self.entries.len()];
         }
         for at in if is_crowded { 0 } else { added }..=added {
-            let bucket = self.bucket(self.entries[at].chunk);
+            let bucket = self.bucket(self.entries[at].key);
             self.entries[at].next = core::mem::replace(&mut self.buckets[bucket], at as u32);
         }
         added
