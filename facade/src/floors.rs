@@ -2,9 +2,9 @@
 
 use core::fmt;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use underfoot_ground::{GroundSurface, SurfaceHit};
-use underfoot_nav::{Floor, FloorSource};
+use underfoot_nav::{Floor, FloorSource, Geometry};
 
 /// Lets a [`FloorGrid`](underfoot_nav::FloorGrid) be baked from any [`GroundSurface`].
 pub trait AsFloors: GroundSurface {
@@ -85,6 +85,31 @@ impl<S: GroundSurface> FloorSource for GroundFloors<S> {
     fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
         self.0.obstructs(from, to)
     }
+
+    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+        use underfoot_ground::Geometry as Piece;
+
+        self.0.geometry(min, max, &mut |piece| {
+            visit(match piece {
+                Piece::Land {
+                    origin,
+                    spacing,
+                    first,
+                    columns,
+                    heights,
+                } => Geometry::Land {
+                    origin,
+                    spacing,
+                    first,
+                    columns,
+                    heights,
+                },
+                Piece::Solid(faces) => Geometry::Solid(faces),
+                Piece::Faces(faces) | Piece::Decks(faces) => Geometry::Faces(faces),
+                _ => Geometry::Unknown,
+            });
+        });
+    }
 }
 
 impl<S, R> FloorSource for RuledFloors<S, R>
@@ -99,6 +124,10 @@ where
 
     fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
         self.ground.obstructs(from, to)
+    }
+
+    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+        self.ground.geometry(min, max, visit);
     }
 }
 

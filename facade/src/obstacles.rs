@@ -37,6 +37,13 @@ struct Stamp {
     id: ObstacleId,
 }
 
+impl Stamp {
+    /// After a load or a rollback, its id may name nothing, or another obstacle.
+    fn is_on(&self, grid: &NavGrid) -> bool {
+        grid.obstacle(self.id) == Some(self.obstacle)
+    }
+}
+
 impl ColliderObstacles {
     /// Nothing stamped.
     #[must_use]
@@ -46,7 +53,7 @@ impl ColliderObstacles {
 
     /// Blocks the cells under the colliders that pass `filter`, in place of those of the last call.
     ///
-    /// A collider with the same shape and place in the list as before costs one comparison, so put
+    /// A collider with the same shape and place in the list as before costs one look-up, so put
     /// the lasting ones first. This allocates only while it, or the grid, needs more room than before.
     ///
     /// # Errors
@@ -65,7 +72,7 @@ impl ColliderObstacles {
             .try_for_each(|collider| {
                 let obstacle = obstacle_of(collider.shape());
                 let id = match self.stamps.get(self.next.len()) {
-                    Some(old) if old.obstacle == obstacle => old.id,
+                    Some(old) if old.obstacle == obstacle && old.is_on(grid) => old.id,
                     _ => grid.stamp(obstacle)?,
                 };
                 self.next.push(Stamp { obstacle, id });
@@ -91,7 +98,7 @@ impl ColliderObstacles {
 /// Lifts each stamp that is not at the same place in `kept`.
 fn lift_all_but(grid: &mut NavGrid, stamps: &[Stamp], kept: &[Stamp]) {
     for (place, stamp) in stamps.iter().enumerate() {
-        if kept.get(place).is_none_or(|other| other.id != stamp.id) {
+        if kept.get(place) != Some(stamp) && stamp.is_on(grid) {
             grid.lift(stamp.id);
         }
     }

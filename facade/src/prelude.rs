@@ -12,8 +12,8 @@ pub use underfoot_ground::{
 #[cfg(feature = "nav")]
 pub use underfoot_nav::{
     FiniteSpace, FloorGrid, FloorNode, FloorSource, FlowField, FlowOutcome, FlowQuery, Landmarks,
-    NavBatch, NavError, NavGraph, NavGrid, NavPath, NavSearch, Route, RouteOutcome, RouteQuery,
-    SearchSpace, SteerStatus, Walker,
+    NavBatch, NavError, NavGraph, NavGrid, NavPath, NavSearch, Route, RouteHierarchy, RouteOutcome,
+    RouteQuery, SearchSpace, SteerStatus, Walker,
 };
 #[cfg(feature = "spatial")]
 pub use underfoot_spatial::{SpatialError, SpatialIndex};

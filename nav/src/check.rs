@@ -11,6 +11,8 @@ pub(crate) const COORDINATE: Limits = Limits(-1e10, 1e10, "finite and within 1e1
 pub(crate) const DISTANCE: Limits = Limits(0.0, 1e10, "0 to 1e10");
 /// How many times dearer than plain ground a cell, a floor or a node is.
 pub(crate) const COST_FACTOR: Limits = Limits(1.0, 1e6, "1 to 1e6");
+/// The same for a floor, whose steps are counted in 32 bits.
+pub(crate) const FLOOR_COST: Limits = Limits(1.0, 1000.0, "1 to 1000");
 /// The side of a grid's cell.
 pub(crate) const CELL_SIZE: Limits = Limits(1e-3, 1e5, "0.001 to 100000");
 

@@ -38,6 +38,30 @@ pub enum NavError {
         /// The grid's columns and rows.
         size: UVec2,
     },
+    /// A tile is not on the grid.
+    #[error("tile {tile} is outside the grid of {} x {} tiles", size.x, size.y)]
+    #[non_exhaustive]
+    UnknownTile {
+        /// The tile asked for.
+        tile: IVec2,
+        /// The grid's columns and rows of tiles.
+        size: UVec2,
+    },
+    /// A point is not over the grid.
+    #[error("{what} is at {point}, which is outside the grid")]
+    #[non_exhaustive]
+    OffGrid {
+        /// What was put there.
+        what: &'static str,
+        /// Where, in metres.
+        point: glam::Vec3,
+    },
+    /// A hierarchy was asked of a space without tiles.
+    #[error("the space has no tiles: its `SearchSpace::tiles` must answer `Some`")]
+    NotTiled,
+    /// Something that was made for one grid was given another.
+    #[error("the grid has another size, origin or cell size than the one that this was made for")]
+    OtherGrid,
     /// A graph has no nodes.
     #[error("the graph has no nodes")]
     EmptyGraph,
@@ -140,7 +164,7 @@ pub enum NavError {
     },
     /// Saved data comes from a later release.
     #[error(
-        "cannot load the save: its format version is {version}, and this release reads version 1"
+        "cannot load the save: its format version is {version}, which this release does not know"
     )]
     #[non_exhaustive]
     UnknownVersion {

@@ -71,6 +71,7 @@ mod follow;
 mod formats;
 mod graph;
 mod grid;
+mod hierarchy;
 mod landmarks;
 
 mod route;
@@ -82,15 +83,19 @@ mod store;
 mod surface;
 mod tags;
 mod tiles;
+mod traveller;
+#[cfg(test)]
+mod validate;
 
 pub use glam;
 
 pub use cost::Cost;
 pub use error::NavError;
-pub use floors::builder::FloorGridBuilder;
+pub use floors::builder::{FloorGridBuilder, Progress};
+pub use floors::explain::Closure;
 pub use floors::floor_grid::FloorGrid;
-pub use floors::source::{Floor, FloorSource};
-pub use floors::store::FloorNode;
+pub use floors::node::FloorNode;
+pub use floors::source::{Floor, FloorSource, Geometry};
 pub use floors::walker::Walker;
 pub use follow::nav_path::NavPath;
 pub use follow::steering::{Steer, SteerStatus, Steering};
@@ -101,15 +106,24 @@ pub use graph::ids::{EdgeId, NodeId};
 pub use graph::nav_graph::NavGraph;
 pub use grid::nav_grid::NavGrid;
 pub use grid::rules::DiagonalRule;
+pub use hierarchy::field::RouteField;
+pub use hierarchy::route_hierarchy::RouteHierarchy;
 pub use landmarks::prepared::Landmarks;
 pub use route::found::{Route, Teleport};
 pub use search::batch::NavBatch;
 pub use search::flow::{Flow, FlowField, FlowOutcome, FlowQuery};
 pub use search::nav_search::NavSearch;
 pub use search::query::{RouteOutcome, RouteQuery};
-pub use space::search_space::{FiniteSpace, Revision, SearchSpace, Step};
+pub use space::search_space::{FiniteSpace, Revision, SearchSpace};
+pub use space::step::{LinkId, Step};
+pub use space::tiled_space::{CellGrid, TiledSpace};
+pub use surface::drawing::DebugShape;
+pub use surface::link::Link;
 pub use surface::obstacle::{Obstacle, ObstacleId};
+pub use surface::walk::{NearestWall, Walk, WalkEnd, WalkGrid};
 pub use tags::Tags;
+pub use tiles::tiling::TILE_SIDE;
+pub use traveller::Traveller;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

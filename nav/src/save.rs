@@ -1,24 +1,103 @@
 //! The envelope of saved bytes, and the serde forms that go through the same checks.
 //!
 //! Bytes are a magic of four letters, a version (`u16`), a wire struct in postcard, and a CRC-32 of
-//! all before it. Numbers outside the wire struct are little-endian. A wire struct must never change:
-//! a new version gets a new one.
+//! all before it. Numbers outside the wire struct are little-endian. The fields of a wire struct
+//! never change: a new version adds one at the end, by way of [`Extended`].
 
 use alloc::vec::Vec;
+use core::fmt;
+use core::marker::PhantomData;
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{DeserializeOwned, DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::NavError;
-
-const VERSION: u16 = 1;
 
 /// A value that is stored as a plain struct and checked on its way back.
 pub(crate) trait Stored: Sized {
     type Wire: Serialize + DeserializeOwned;
+    /// The version that is written. All earlier ones are read.
+    const VERSION: u16 = 1;
 
     fn to_wire(&self) -> Self::Wire;
     fn from_wire(wire: Self::Wire) -> Result<Self, NavError>;
+}
+
+/// A wire struct whose last field, `more`, is not in version 1 and is written only if it is `Some`.
+///
+/// Version 1's serde forms carry no version, and formats such as postcard no field names. So a value
+/// that version 1 never wrote, in one of its fields, says that `more` follows.
+pub(crate) trait Grown {
+    const NAME: &str;
+    const FIELDS: &[&str];
+    type More;
+
+    /// The last field, if the others say that it follows.
+    fn more(&mut self) -> Option<&mut Option<Self::More>>;
+}
+
+/// Reads a [`Grown`] struct with or without its last field.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub(crate) struct Extended<W>(pub W);
+
+impl<'de, W: Grown<More: Deserialize<'de>> + Deserialize<'de>> Deserialize<'de> for Extended<W> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut wire: W =
+            deserializer.deserialize_struct(W::NAME, W::FIELDS, Fields(PhantomData))?;
+        match wire.more() {
+            Some(None) => Err(D::Error::missing_field("more")),
+            _ => Ok(Self(wire)),
+        }
+    }
+}
+
+struct Fields<W>(PhantomData<W>);
+
+impl<'de, W: Grown<More: Deserialize<'de>> + Deserialize<'de>> Visitor<'de> for Fields<W> {
+    type Value = W;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(W::NAME)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<W, A::Error> {
+        W::deserialize(MapAccessDeserializer::new(map))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<W, A::Error> {
+        let first = First {
+            fields: &mut fields,
+            left: W::FIELDS.len() - 1,
+        };
+        let mut wire = W::deserialize(SeqAccessDeserializer::new(first))?;
+        if let Some(more) = wire.more() {
+            *more = fields.next_element()?.flatten();
+        }
+        Ok(wire)
+    }
+}
+
+/// The fields that version 1 has.
+struct First<A> {
+    fields: A,
+    left: usize,
+}
+
+impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for First<A> {
+    type Error = A::Error;
+
+    fn next_element_seed<T: DeserializeSeed<'de>>(
+        &mut self,
+        seed: T,
+    ) -> Result<Option<T::Value>, A::Error> {
+        let Some(left) = self.left.checked_sub(1) else {
+            return Ok(None);
+        };
+        self.left = left;
+        self.fields.next_element_seed(seed)
+    }
 }
 
 pub(crate) fn ensure(holds: bool, reason: &'static str) -> Result<(), NavError> {
@@ -30,7 +109,7 @@ pub(crate) fn ensure(holds: bool, reason: &'static str) -> Result<(), NavError> 
 }
 
 pub(crate) fn to_bytes<T: Stored>(magic: &[u8; 4], value: &T) -> Vec<u8> {
-    let header = [&magic[..], &VERSION.to_le_bytes()].concat();
+    let header = [&magic[..], &T::VERSION.to_le_bytes()].concat();
     let mut bytes = postcard::to_extend(&value.to_wire(), header)
         .expect("wire structs hold only what postcard can write");
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -54,12 +133,14 @@ pub(crate) fn from_bytes<T: Stored>(magic: &[u8; 4], bytes: &[u8]) -> Result<T, 
         "its checksum is wrong: it is damaged or cut short",
     )?;
     match u16::from_le_bytes([*low, *high]) {
-        VERSION => match postcard::take_from_bytes(payload) {
-            Ok((wire, [])) => T::from_wire(wire),
-            _ => Err(NavError::Damaged {
-                reason: "its contents are malformed",
-            }),
-        },
+        version if (1..=T::VERSION).contains(&version) => {
+            match postcard::take_from_bytes(payload) {
+                Ok((wire, [])) => T::from_wire(wire),
+                _ => Err(NavError::Damaged {
+                    reason: "its contents are malformed",
+                }),
+            }
+        }
         version => Err(NavError::UnknownVersion { version }),
     }
 }

@@ -9,13 +9,20 @@ use crate::measure::Setup;
 pub struct Row {
     work: String,
     peer: String,
-    /// Seconds for one operation: ours, then the peer's.
-    seconds: [f64; 2],
-    /// Whether those two are bytes instead.
-    is_size: bool,
+    /// Ours, then the peer's.
+    figures: [f64; 2],
+    unit: Unit,
     setup: Option<[Setup; 2]>,
     required: Option<f64>,
     aim: Option<f64>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Unit {
+    /// For one operation.
+    Seconds,
+    Bytes,
+    Share,
 }
 
 impl Row {
@@ -25,8 +32,8 @@ impl Row {
         Self {
             work,
             peer,
-            seconds: [ours, theirs],
-            is_size: false,
+            figures: [ours, theirs],
+            unit: Unit::Seconds,
             setup: None,
             required: None,
             aim: None,
@@ -41,7 +48,20 @@ impl Row {
         theirs: f64,
     ) -> Self {
         Self {
-            is_size: true,
+            unit: Unit::Bytes,
+            ..Self::new(work, peer, ours, theirs)
+        }
+    }
+
+    /// A row that compares shares of 1, whose ratio is how many times smaller ours is.
+    pub fn of_shares(
+        work: impl Into<String>,
+        peer: impl Into<String>,
+        ours: f64,
+        theirs: f64,
+    ) -> Self {
+        Self {
+            unit: Unit::Share,
             ..Self::new(work, peer, ours, theirs)
         }
     }
@@ -71,7 +91,7 @@ impl Row {
 
     /// How many times faster underfoot is.
     pub fn ratio(&self) -> f64 {
-        self.seconds[1] / self.seconds[0]
+        self.figures[1] / self.figures[0]
     }
 
     fn cells(&self, area: &str) -> [String; 10] {
@@ -85,7 +105,11 @@ impl Row {
                 format!("{} / {}", show(&ours), show(&theirs))
             })
         };
-        let [ours, theirs] = self.seconds.map(if self.is_size { size } else { time });
+        let [ours, theirs] = self.figures.map(|figure| match self.unit {
+            Unit::Seconds => time(figure),
+            Unit::Bytes => size(figure),
+            Unit::Share => format!("{}%", digits(100.0 * figure)),
+        });
         [
             area.to_owned(),
             self.work.clone(),
@@ -139,11 +163,14 @@ pub fn text(rows: &[(&str, Row)]) -> String {
 pub fn json(rows: &[(&str, Row)]) -> Value {
     let object = |(area, row): &(&str, Row)| {
         let side = |i: usize| {
-            if row.is_size {
-                return json!({ "seconds": null, "preparation_seconds": null, "bytes": row.seconds[i] });
+            if row.unit == Unit::Share {
+                return json!({ "seconds": null, "preparation_seconds": null, "bytes": null, "share": row.figures[i] });
+            }
+            if row.unit == Unit::Bytes {
+                return json!({ "seconds": null, "preparation_seconds": null, "bytes": row.figures[i] });
             }
             json!({
-                "seconds": row.seconds[i],
+                "seconds": row.figures[i],
                 "preparation_seconds": row.setup.map(|setup| setup[i].time.as_secs_f64()),
                 "bytes": row.setup.map(|setup| setup[i].bytes),
             })

@@ -9,6 +9,7 @@
 ))]
 
 mod allocation;
+mod cases;
 mod edits;
 mod geometry;
 mod hostile;
@@ -16,5 +17,6 @@ mod obstacles;
 mod prelude;
 mod scenes;
 mod support;
+mod sweeps;
 mod terrain;
 mod tiles;

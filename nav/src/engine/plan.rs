@@ -3,25 +3,11 @@
 use glam::Vec3;
 
 use super::guide::Guide;
-use crate::Tags;
+use crate::Traveller;
+use crate::tiles::rect::Rect;
 
 /// The most goals that get an estimate of their own. More share one box.
 pub(crate) const MAX_AREAS: usize = 8;
-
-/// Who walks: what a step must allow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Traveller {
-    pub(crate) avoid: Tags,
-    /// The side of the agent's square on a `NavGrid`, in cells. At least 1.
-    pub(crate) size: u32,
-}
-
-impl Traveller {
-    pub(crate) const ANYONE: Self = Self {
-        avoid: Tags::NONE,
-        size: 1,
-    };
-}
 
 /// A box round the positions of some goal nodes.
 #[derive(Clone, Copy)]
@@ -33,12 +19,14 @@ pub(crate) struct Area {
 /// The goals are marked in the frontier. This is what helps to find them.
 pub struct Plan<'a> {
     pub(crate) start: u64,
-    pub(crate) traveller: Traveller,
+    pub(crate) traveller: &'a Traveller,
     /// Every goal lies in one of these. With none, every reachable node must be expanded.
     pub(crate) areas: &'a [Area],
     /// The goal's key, if there is exactly one.
     pub(crate) only_goal: Option<u64>,
     pub(crate) guide: Option<Guide<'a>>,
+    /// In a search that may pause: takes the cells that are read beyond those round an expanded node.
+    pub(crate) reads: Option<&'a dyn Fn(Rect)>,
 }
 
 impl Plan<'_> {

@@ -101,6 +101,16 @@ impl<E: Entry> Queue<E> {
     }
 
     #[inline(always)]
+    pub fn peek(&self) -> Option<E> {
+        Some(
+            self.heap
+                .first()
+                .map_or(self.held, |&root| root.min(self.held)),
+        )
+        .filter(|&best| best != E::NONE)
+    }
+
+    #[inline(always)]
     pub fn pop(&mut self) -> Option<E> {
         let held = core::mem::replace(&mut self.held, E::NONE);
         let Some(&root) = self.heap.first().filter(|&&root| root < held) else {

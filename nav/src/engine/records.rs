@@ -29,7 +29,7 @@ pub(crate) struct Records {
 
 /// A node that has been reached.
 #[derive(Clone, Copy)]
-pub(crate) struct Visit {
+pub struct Visit {
     pub key: u64,
     pub cost: u64,
     pub via: Via,
@@ -134,7 +134,7 @@ impl Records {
     }
 
     /// The nodes from the source to `end`. It turns the parent links round, which needs no memory
-    /// and ends the search.
+    /// and ends the search, unless the trail from the source is then asked for too.
     pub fn trail(&mut self, end: u64) -> Trail<'_> {
         let mut slot = self.slot(end);
         let mut child = slot;

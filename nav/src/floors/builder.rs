@@ -1,12 +1,20 @@
 //! The settings of a bake.
 
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::sync::atomic::{AtomicUsize, Ordering};
+
 use glam::{UVec2, Vec2};
 
+use super::bake::Bakery;
 use super::floor_grid::FloorGrid;
 use super::source::FloorSource;
+use super::store::{Settings, Store};
+use super::tile::{Tile, TileWriter};
 use super::walker::Walker;
 use crate::NavError;
 use crate::check::{CELL_SIZE, COORDINATE, Limits};
+use crate::store::threads::map_on_all_cores;
 
 /// Where, how finely and for whom to bake a [`FloorGrid`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +24,19 @@ pub struct FloorGridBuilder {
     max: Vec2,
     cell_size: f32,
     walker: Walker,
+    max_radius: Option<f32>,
+    edge_is_wall: bool,
+    min_region_area: f32,
+}
+
+/// How far a long job has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// How many tiles are done.
+    pub done: usize,
+    /// How many there are.
+    pub total: usize,
 }
 
 impl FloorGrid {
@@ -27,13 +48,16 @@ impl FloorGrid {
             max: max.into(),
             cell_size: 0.5,
             walker: Walker::default(),
+            max_radius: None,
+            edge_is_wall: false,
+            min_region_area: 0.0,
         }
     }
 }
 
 impl FloorGridBuilder {
-    /// Sets the side of a cell, in metres: 0.001 to 100,000. Floors are sampled at cell centres, so a
-    /// passage must be a cell wider than the walker to be found wherever it lies.
+    /// Sets the side of a cell, in metres: 0.001 to 100,000. Routes pass through cell centres, so a
+    /// passage must be one and a half cells wider than the walker to be found at any angle and offset.
     pub fn cell_size(self, cell_size: f32) -> Self {
         Self { cell_size, ..self }
     }
@@ -43,12 +67,77 @@ impl FloorGridBuilder {
         Self { walker, ..self }
     }
 
-    /// Samples `source` and makes the grid.
+    /// Lets the grid also serve [wider bodies](crate::Traveller::with_radius), up to this radius in
+    /// metres: from the walker's up to 32 cells. Edits take longer, the larger it is.
+    pub fn max_radius(self, max_radius: f32) -> Self {
+        Self {
+            max_radius: Some(max_radius),
+            ..self
+        }
+    }
+
+    /// Makes bodies keep their radius from the grid's edge, which otherwise only stops their centres.
+    pub fn walled(self) -> Self {
+        Self {
+            edge_is_wall: true,
+            ..self
+        }
+    }
+
+    /// Hides the nodes of any region smaller than this many square metres, such as a table's top. The
+    /// tiles keep them, and they show again when an edit or a link makes their region large enough.
+    pub fn min_region_area(self, min_region_area: f32) -> Self {
+        Self {
+            min_region_area,
+            ..self
+        }
+    }
+
+    /// Samples `source` on this thread and makes the grid.
     ///
     /// # Errors
     /// If a setting is out of its range, there would be too many cells, or the source gives a floor
     /// with a number out of its range, or too many floors in one column.
     pub fn bake(&self, source: &impl FloorSource) -> Result<FloorGrid, NavError> {
+        let (grid, mut work) = (self.plan()?, Default::default());
+        let tiles =
+            (0..grid.store.tiles.len()).map(|tile| bake_tile(&grid.store, source, tile, &mut work));
+        let tiles = tiles.collect::<Result<_, _>>()?;
+        Ok(grid.with_tiles(tiles))
+    }
+
+    /// The same grid, baked on all cores with the `parallel` feature. `progress` is called after each
+    /// tile, from any thread.
+    ///
+    /// # Errors
+    /// As [`Self::bake`].
+    pub fn bake_with_progress(
+        &self,
+        source: &(impl FloorSource + Sync),
+        progress: impl Fn(Progress) + Sync,
+    ) -> Result<FloorGrid, NavError> {
+        let (grid, done) = (self.plan()?, AtomicUsize::new(0));
+        let total = grid.store.tiles.len();
+        let tiles = map_on_all_cores(total, |work, tile| {
+            let baked = bake_tile(&grid.store, source, tile, work);
+            progress(Progress {
+                done: done.fetch_add(1, Ordering::Relaxed) + 1,
+                total,
+            });
+            baked
+        });
+        Ok(grid.with_tiles(tiles.into_iter().collect::<Result<_, _>>()?))
+    }
+
+    /// The grid with no tile loaded, for a world that is [streamed](FloorGrid::load_tile).
+    ///
+    /// # Errors
+    /// If a setting is out of its range, or there would be too many cells.
+    pub fn unloaded(&self) -> Result<FloorGrid, NavError> {
+        Ok(self.plan()?.with_tiles(Vec::new()))
+    }
+
+    fn plan(&self) -> Result<FloorGrid, NavError> {
         COORDINATE.check_all("a coordinate of min", &self.min.to_array())?;
         CELL_SIZE.check("the cell size", self.cell_size)?;
         let mut size = UVec2::ZERO;
@@ -64,9 +153,28 @@ impl FloorGridBuilder {
                 as u32)
                 .max(1);
         }
-        let mut grid = FloorGrid::empty(size, self.min, self.cell_size, self.walker)?;
-        grid.bake_cells(source, grid.store.layout.all())?;
-        grid.shrink();
-        Ok(grid)
+        let settings = Settings {
+            walker: self.walker,
+            max_radius: self.max_radius.unwrap_or(self.walker.radius()),
+            edge_is_wall: self.edge_is_wall,
+            min_region_area: self.min_region_area,
+        };
+        FloorGrid::new(size, self.min, self.cell_size, settings)
     }
+}
+
+fn bake_tile(
+    store: &Store,
+    source: &impl FloorSource,
+    tile: usize,
+    (bakery, writer): &mut (Bakery, TileWriter),
+) -> Result<Arc<Tile>, NavError> {
+    bakery.bake(
+        store,
+        source,
+        store.layout.tiling.cells(tile),
+        &store.tiles[tile],
+        writer,
+    )?;
+    Ok(Arc::new(writer.tile.clone()))
 }

@@ -1,43 +1,69 @@
 //! The grid, and what can be read from it.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::clearance::Marks;
-use super::source::Floor;
-use super::store::{FloorNode, Standing, Store};
+use super::bake::Bakery;
+use super::node::FloorNode;
+use super::seal::Sealing;
+use super::store::{FloorRef, Settings, Store};
+use super::tile::{DROPS, OPEN, Record, Tile, TileWriter};
 use super::walker::Walker;
 use crate::store::mix::{bits, mix_all};
 use crate::store::scratch::Scratch;
+use crate::store::slots::Slots;
+use crate::surface::links::Links;
+use crate::surface::walk::walk_grid;
 use crate::tiles::layout::Layout;
+use crate::tiles::lists::TileLists;
+use crate::tiles::paged::Paged;
 use crate::tiles::rect::Rect;
-use crate::tiles::regions::Regions;
-use crate::{NavError, Revision};
+use crate::tiles::stamps::Stamps;
+use crate::tiles::tile_regions::TileRegions;
+use crate::{NavError, Obstacle, Revision, Tags};
 
 /// A grid over the ground plane whose cells hold any number of floors, so that a bridge and the road
 /// under it are different nodes. Bake one with [`FloorGrid::builder`].
 ///
 /// A step costs its 3D length times the mean cost of its two floors. Each side has at most 32,768
 /// cells and the whole at most 8,192². A column has at most 255 floors, and at least 63 always fit.
-/// A floor takes about 100 bytes. Clones share the chunks that neither has re-baked.
+/// A floor takes about 15 bytes. Clones share the tiles that neither has changed.
+///
+/// Two grids are equal if they have the same settings, nodes, steps, obstacles and links.
 #[derive(Clone)]
 pub struct FloorGrid {
     pub(super) store: Store,
-    pub(super) walker: Walker,
-    pub(super) regions: Regions,
+    pub(super) obstacles: Slots<Obstacle>,
+    /// For each tile, the obstacles on it.
+    pub(super) stamped: TileLists,
+    pub(super) links: Links<FloorNode>,
+    pub(super) regions: TileRegions,
+    /// A region with fewer floors is hidden.
+    min_region_size: u32,
+    pub(super) stamps: Stamps,
+    /// What each tile last added to its stamp.
+    pub(super) terms: Paged<u64, 256>,
+    /// How many floors are not the lowest of their column.
+    pub(super) upper_floors: usize,
+    /// How many tiles have a floor with tags.
+    pub(super) tagged_tiles: usize,
     pub(super) work: Scratch<Work>,
 }
 
-/// The working memory of a bake.
+walk_grid!(FloorGrid, FloorNode);
+
+/// The working memory of an edit.
 #[derive(Default)]
 pub(super) struct Work {
-    pub floors: Vec<Floor>,
-    pub standings: Vec<Standing>,
-    pub counts: Vec<u8>,
-    pub keys: Vec<u32>,
-    pub marks: Marks,
+    pub bakery: Bakery,
+    /// Tiles that are baked but not yet on the grid, with their numbers.
+    pub fresh: Vec<(usize, TileWriter)>,
+    pub records: Vec<(usize, Record)>,
+    pub tiles: Vec<usize>,
+    pub sealing: Sealing,
 }
 
 impl FloorGrid {
@@ -58,13 +84,29 @@ impl FloorGrid {
 
     /// Who it was baked for.
     pub fn walker(&self) -> Walker {
-        self.walker
+        self.store.settings.walker
+    }
+
+    /// The radius of the widest body that it serves, in metres.
+    #[inline]
+    pub fn max_radius(&self) -> f32 {
+        self.store.settings.max_radius
+    }
+
+    /// How many times dearer than plain ground a floor is, or `None` if it is gone.
+    pub fn cost(&self, node: FloorNode) -> Option<f32> {
+        self.store.floor(node).map(|floor| floor.kind().cost)
+    }
+
+    /// A floor's tags, or `None` if it is gone.
+    pub fn tags(&self, node: FloorNode) -> Option<Tags> {
+        self.store.floor(node).map(|floor| floor.kind().tags)
     }
 
     /// Whether the walker can stand at a node, which a re-bake may have taken away.
     #[inline]
     pub fn is_open(&self, node: FloorNode) -> bool {
-        self.store.open(node).is_some()
+        self.open(node).is_some()
     }
 
     /// Where a node is walked, in metres: on its floor, at the centre of its cell.
@@ -74,9 +116,7 @@ impl FloorGrid {
         let center = self.store.layout.center(node.cell);
         Vec3::new(
             center.x,
-            self.store
-                .spot(node)
-                .map_or(f32::NAN, |spot| spot.standing.y),
+            self.store.floor(node).map_or(f32::NAN, |floor| floor.y()),
             center.y,
         )
     }
@@ -90,15 +130,24 @@ impl FloorGrid {
     /// The nodes of a cell, lowest first.
     pub fn nodes_at(&self, cell: impl Into<IVec2>) -> impl Iterator<Item = FloorNode> {
         self.store
-            .floors(cell.into())
-            .filter(|(_, spot)| spot.clear)
-            .map(|(node, _)| node)
+            .column(cell.into())
+            .filter(|&floor| self.shows(floor))
+            .map(|floor| floor.node)
     }
 
     /// The node nearest to `point` within `range` metres. A tie goes to the lowest layer, then row,
     /// then column. Walls between the two are not considered.
     pub fn nearest(&self, point: impl Into<Vec3>, range: f32) -> Option<FloorNode> {
-        let (point, layout) = (point.into(), &self.store.layout);
+        self.nearest_where(point.into(), range, |floor| self.shows(floor))
+    }
+
+    pub(super) fn nearest_where(
+        &self,
+        point: Vec3,
+        range: f32,
+        accepts: impl Fn(FloorRef<'_>) -> bool,
+    ) -> Option<FloorNode> {
+        let layout = &self.store.layout;
         if !(point.is_finite() && range >= 0.0) {
             return None;
         }
@@ -140,7 +189,9 @@ impl FloorGrid {
                 for node in side
                     .intersection(layout.all())
                     .cells()
-                    .flat_map(|cell| self.nodes_at(cell))
+                    .flat_map(|cell| self.store.column(cell))
+                    .filter(|&floor| accepts(floor))
+                    .map(|floor| floor.node)
                 {
                     let candidate = (
                         self.position(node).distance_squared(point),
@@ -150,43 +201,98 @@ impl FloorGrid {
                 }
             }
         }
-        (best.1 != u32::MAX).then(|| self.store.node(best.1))
+        (best.1 != u32::MAX).then(|| self.node_of(best.1))
     }
 
-    /// Changes with each re-bake that a search could notice.
+    /// Changes with each edit that a search could notice.
     #[inline]
     pub fn revision(&self) -> Revision {
-        Revision(self.store.stamps.fingerprint())
+        Revision(self.stamps.fingerprint())
     }
 
-    /// A grid with no floors.
-    pub(super) fn empty(
+    /// The floor of a node that is open.
+    #[inline]
+    pub(super) fn open(&self, node: FloorNode) -> Option<FloorRef<'_>> {
+        self.store.floor(node).filter(|&floor| self.shows(floor))
+    }
+
+    #[inline]
+    pub(super) fn node_of(&self, key: u32) -> FloorNode {
+        let node = self.store.loose_node(key);
+        self.store.floor(node).map_or(node, |floor| floor.node)
+    }
+
+    #[inline]
+    fn shows(&self, floor: FloorRef<'_>) -> bool {
+        floor.is_open()
+            && (self.min_region_size == 0
+                || self.regions.region_size(self.part(floor)) >= self.min_region_size)
+    }
+
+    /// A grid that still needs [`Self::with_tiles`].
+    pub(super) fn new(
         size: UVec2,
         origin: Vec2,
         cell_size: f32,
-        walker: Walker,
+        settings: Settings,
     ) -> Result<Self, NavError> {
         let layout = Layout::new(size, Vec3::new(origin.x, 0.0, origin.y), cell_size)?;
-        walker.check(cell_size)?;
-        // Far enough to land clear of the ledge.
-        let max_span = (walker.radius() / cell_size) as i32 + 2;
-        let store = Store::new(
-            layout,
-            max_span,
-            mix_all([layout.hash(), bits(walker.radius())]),
-        );
+        settings.check(cell_size)?;
         Ok(Self {
-            store,
-            walker,
-            regions: Regions::new(),
+            store: Store::new(layout, settings),
+            obstacles: Slots::default(),
+            stamped: TileLists::default(),
+            links: Links::new(Self::link_range(settings.max_radius / cell_size)),
+            regions: TileRegions::new(layout.tiling.count()),
+            min_region_size: libm::ceilf(settings.min_region_area / (cell_size * cell_size)) as u32,
+            // Landmarks of format 1 know a grid by this hash.
+            stamps: Stamps::for_tiles(
+                mix_all([layout.hash(), bits(settings.walker.radius())]),
+                &layout.tiling,
+            ),
+            terms: Paged::new(0),
+            upper_floors: 0,
+            tagged_tiles: 0,
             work: Scratch::default(),
         })
+    }
+
+    /// Gives a new grid its first tiles, in their order, and derives the rest.
+    pub(super) fn with_tiles(mut self, tiles: Vec<Arc<Tile>>) -> Self {
+        for (number, tile) in tiles.into_iter().enumerate() {
+            self.put_tile(number, |old| *old = tile);
+        }
+        self.derive(self.store.layout.all());
+        self.work = Scratch::default();
+        self.regions.shrink();
+        self
     }
 }
 
 impl PartialEq for FloorGrid {
     fn eq(&self, other: &Self) -> bool {
-        self.walker == other.walker && self.store == other.store
+        let (a, b) = (&self.store, &other.store);
+        let has_wide_bodies = a.settings.max_radius > a.settings.walker.radius();
+        let steps = |record: &Record| {
+            (record.flags & OPEN != 0).then_some((record.steps, record.flags & DROPS))
+        };
+        let same = |(a, b): (&Arc<Tile>, &Arc<Tile>)| {
+            a.has_same_floors(b)
+                && a.records.iter().map(steps).eq(b.records.iter().map(steps))
+                && (!has_wide_bodies || a.walls == b.walls)
+        };
+        let things = |grid: &Self| {
+            let links = grid
+                .links
+                .slots
+                .iter()
+                .map(|(_, placed)| placed.link.hash());
+            links
+                .chain(grid.obstacles.iter().map(|(_, obstacle)| obstacle.hash()))
+                .fold(0, u64::wrapping_add)
+        };
+        (a.layout, a.settings, things(self)) == (b.layout, b.settings, things(other))
+            && a.tiles.iter().zip(&b.tiles).all(same)
     }
 }
 
@@ -196,7 +302,7 @@ impl fmt::Debug for FloorGrid {
             .field("size", &self.size())
             .field("origin", &self.origin())
             .field("cell_size", &self.cell_size())
-            .field("walker", &self.walker)
+            .field("walker", &self.walker())
             .field("revision", &self.revision())
             .finish_non_exhaustive()
     }

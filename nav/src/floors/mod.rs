@@ -1,24 +1,30 @@
 //! Grids of floors, baked from the game's geometry.
 //!
-//! A bake has four passes, and each reads only the one before it, within a few cells:
+//! A tile holds two layers of data:
 //!
-//! 1. `survey`: the floors of each column on which the walker can stand.
-//! 2. `crossing`: which neighbours a walker with no width could reach, and how far off walls are.
-//! 3. `clearance`: which floors are too near a wall for the walker's radius.
-//! 4. `linking`: the steps between the rest.
+//! 1. What the source said (`bake`): each column's floors, which neighbours a walker with no width
+//!    reaches from each, and the walls near each as segments. It does not depend on any radius.
+//! 2. What follows from that and from the obstacles (`derive`): each floor's clearance, the steps of
+//!    the baked walker, components and the stamp.
 //!
-//! All four are kept, so a re-bake redoes each only round what the one before it changed.
+//! So a wider body is served from the same walls (`view`), and an obstacle is lifted without the source.
 
 mod bake;
 pub(crate) mod builder;
-mod clearance;
-mod crossing;
+mod derive;
+mod edit;
+pub(crate) mod explain;
 pub(crate) mod floor_grid;
-mod linking;
+mod ground;
+pub(crate) mod node;
+mod seal;
 pub(crate) mod source;
 mod space;
-pub(crate) mod store;
-mod survey;
+mod store;
+mod streaming;
+mod tile;
+mod view;
 pub(crate) mod walker;
+mod walls;
 #[cfg(feature = "serde")]
 mod wire;

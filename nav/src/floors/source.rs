@@ -1,6 +1,6 @@
 //! What a bake asks of the game's geometry.
 
-use glam::Vec3;
+use glam::{UVec2, Vec2, Vec3};
 
 use crate::Tags;
 
@@ -10,11 +10,49 @@ pub trait FloorSource {
     /// Calls `visit` with each floor of the column at (x, z), in any order, walkable or not.
     fn floors(&self, x: f32, z: f32, visit: impl FnMut(Floor));
 
-    /// Whether solid matter crosses the segment. It is how a wall thinner than a cell is found.
+    /// Whether solid matter crosses the segment. It is how a wall thinner than a cell is found where
+    /// the [geometry](Self::geometry) is unknown.
     fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
         let _ = (from, to);
         false
     }
+
+    /// Calls `visit` with at least all that touches the rectangle from `min` to `max`, as (x, z) in
+    /// metres, in any order. A thing's corners must have the same bits whatever the rectangle.
+    ///
+    /// From these a bake finds every wall, however thin, and needs no rays. The default is
+    /// [`Geometry::Unknown`].
+    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+        let _ = (min, max);
+        visit(Geometry::Unknown);
+    }
+}
+
+/// A piece of a [`FloorSource`]. Triangles are counter-clockwise from outside, or from above.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Geometry<'a> {
+    /// A sheet of land. Sample `[column, row]` stands at `origin + (first + [column, row]) * spacing`,
+    /// and each cell is split from corner (0, 0) to (1, 1).
+    Land {
+        /// The (x, z) of the whole land's first sample, in metres.
+        origin: Vec2,
+        /// The metres between samples along X and Z.
+        spacing: Vec2,
+        /// Where this sheet's first sample lies in the whole land.
+        first: UVec2,
+        /// The number of samples in a row of this sheet.
+        columns: u32,
+        /// Row by row, in metres. NaN is a hole, which removes the cells round it.
+        heights: &'a [f32],
+    },
+    /// All the faces of one closed solid.
+    Solid(&'a [[Vec3; 3]]),
+    /// Faces of a mesh or of thin decks. A body passes none of them, from either side.
+    Faces(&'a [[Vec3; 3]]),
+    /// A part that can only be sampled, with floors and rays. If a source has one anywhere, it must
+    /// say so for every rectangle.
+    Unknown,
 }
 
 impl<S: FloorSource + ?Sized> FloorSource for &S {
@@ -24,6 +62,10 @@ impl<S: FloorSource + ?Sized> FloorSource for &S {
 
     fn obstructs(&self, from: Vec3, to: Vec3) -> bool {
         (**self).obstructs(from, to)
+    }
+
+    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+        (**self).geometry(min, max, visit);
     }
 }
 

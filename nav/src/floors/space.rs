@@ -1,163 +1,110 @@
 //! The floor grid as a search space.
 
-use glam::{IVec2, Vec2, Vec3};
+use glam::{IVec2, UVec2, Vec3};
 
 use super::floor_grid::FloorGrid;
-use super::store::{Exits, FloorNode, Store};
-use crate::engine::frontier::{Frontier, Limit, Stop};
-use crate::engine::plan::Plan;
+use super::node::FloorNode;
+use super::store::FloorRef;
+use super::tile::{DROPS, SHIFTED};
+use super::view::View;
+use crate::engine::frontier::{Frontier, Limit, Stop, Successors};
+use crate::engine::plan::{Area, Plan};
 use crate::engine::queue::Narrow;
-use crate::engine::records::Trail;
-use crate::space::search_space::{BuiltIn, Sealed};
-use crate::surface::straighten::{self, Walkable};
-use crate::surface::targets::Targets;
-use crate::tiles::direction::{self, OFFSETS, in_mask};
-use crate::tiles::regions::Labelled;
-use crate::tiles::stamps::{FAN_OUT, Stamps};
-use crate::{Cost, FiniteSpace, Revision, Route, SearchSpace, Step, Tags};
-
-/// The grid as one traveller sees it.
-struct View<'a> {
-    store: &'a Store,
-    avoid: Tags,
-}
-
-impl View<'_> {
-    /// The directions of a node's steps that do not lead onto an avoided floor, as bits.
-    #[inline(always)]
-    fn allowed(&self, cell: IVec2, exits: &Exits) -> u8 {
-        if self.avoid == Tags::NONE {
-            return exits.any;
-        }
-        let tags = |direction| {
-            Some(
-                self.store
-                    .spot(exits.target(cell, direction)?)?
-                    .standing
-                    .tags,
-            )
-        };
-        let allowed = in_mask(exits.any)
-            .filter(|&direction| tags(direction).is_some_and(|tags| !tags.intersects(self.avoid)));
-        allowed.fold(0, |mask, direction| mask | 1 << direction)
-    }
-
-    fn can_step(&self, from: FloorNode, to: FloorNode) -> bool {
-        let (Some(spot), Some(direction)) = (
-            self.store.open(from),
-            direction::of_offset(to.cell.saturating_sub(from.cell).signum()),
-        ) else {
-            return false;
-        };
-        spot.exits.target(from.cell, direction) == Some(to)
-            && self.allowed(from.cell, &spot.exits) >> direction & 1 == 1
-    }
-}
-
-impl Walkable for View<'_> {
-    type Node = FloorNode;
-
-    fn cell(&self, node: FloorNode) -> IVec2 {
-        node.cell
-    }
-
-    fn neighbour(&self, node: FloorNode, direction: usize) -> Option<FloorNode> {
-        let exits = &self.store.spot(node)?.exits;
-        exits
-            .target(node.cell, direction)
-            .filter(|_| (exits.two_way & self.allowed(node.cell, exits)) >> direction & 1 == 1)
-    }
-
-    fn cost(&self, node: FloorNode) -> f32 {
-        self.store.spot(node).map_or(1.0, |spot| spot.standing.cost)
-    }
-
-    fn point(&self, node: FloorNode, offset: Vec2) -> Vec3 {
-        let height = |node| {
-            self.store
-                .spot(node)
-                .map_or(f32::NAN, |spot| spot.standing.y)
-        };
-        let beside = direction::of_offset(
-            IVec2::from(offset.cmpgt(Vec2::ZERO)) - IVec2::from(offset.cmplt(Vec2::ZERO)),
-        );
-        let (y, next_y) = (
-            height(node),
-            beside
-                .and_then(|direction| self.neighbour(node, direction))
-                .map(height),
-        );
-        let at = self
-            .store
-            .layout
-            .to_world(node.cell.as_vec2() + 0.5 + offset);
-        Vec3::new(
-            at.x,
-            next_y.map_or(y, |next_y| y + (next_y - y) * offset.abs().element_sum()),
-            at.y,
-        )
-    }
-}
+use crate::engine::records::{TELEPORT, Trail, Via};
+use crate::route::lines;
+use crate::space::built_in::{BuiltIn, Sealed, link_between};
+use crate::surface::ground::Ground;
+use crate::surface::links::Way;
+use crate::surface::targets::{Targets, shortcuts_hash};
+use crate::tiles::direction::{OFFSETS, in_mask};
+use crate::tiles::stamps::{Stamps, cells_of_block};
+use crate::tiles::tiling::{SIDE, place_in_tile};
+use crate::{
+    CellGrid, Cost, FiniteSpace, Revision, Route, SearchSpace, Step, Tags, TiledSpace, Traveller,
+};
 
 impl FloorGrid {
     /// Whether `route` can still be walked by whoever it was found for, along its straight lines if
-    /// it was straightened. Heights and costs may have changed. An empty route is not open.
-    ///
-    /// A route's points keep their old heights. If the [`position`](Self::position) of its last node
-    /// is no longer its last point, find it again, or a follower may never be near enough to arrive.
+    /// it was straightened. Heights and costs may have changed, which a [`NavPath`](crate::NavPath)
+    /// allows for. An empty route is not open.
     pub fn is_route_open(&self, route: &Route<FloorNode>) -> bool {
-        let view = View {
-            store: &self.store,
-            avoid: route.traveller.avoid,
-        };
-        route
-            .nodes
-            .first()
-            .is_some_and(|&start| self.is_open(start))
-            && straighten::is_open(&view, route, |from, to| view.can_step(from, to))
+        lines::is_open(&View::new(self, &route.traveller), route, None)
+    }
+
+    /// The same for what lies ahead of an agent that is at `position` on the route.
+    pub fn is_route_open_from(&self, route: &Route<FloorNode>, position: impl Into<Vec3>) -> bool {
+        lines::is_open(
+            &View::new(self, &route.traveller),
+            route,
+            Some(position.into()),
+        )
     }
 
     /// Replaces the route's points by as few lines as it readily finds. Each is straight as seen
     /// from above, and has points along it where the ground is not level.
     ///
-    /// A line passes only between nodes that are joined to each other both ways, and crosses no
-    /// floor dearer than the cheapest that it bypasses. The nodes and the cost remain those of the
-    /// search. A route that is not open is left as it is.
+    /// A line keeps the body's radius from every wall, takes no drop, and crosses no floor dearer
+    /// than the cheapest that it bypasses. The nodes and the cost remain those of the search. A
+    /// route that is not open is left as it is.
     pub fn straighten(&self, route: &mut Route<FloorNode>) {
-        if route.corners.is_empty() && self.is_route_open(route) {
-            straighten::straighten(
-                &View {
-                    store: &self.store,
-                    avoid: route.traveller.avoid,
-                },
-                route,
-            );
+        let traveller = route.traveller;
+        lines::straighten(&View::new(self, &traveller), route);
+    }
+
+    #[inline]
+    fn steps_by(
+        &self,
+        node: FloorNode,
+        traveller: &Traveller,
+        way: Way,
+        visit: impl FnMut(Step<FloorNode>),
+    ) {
+        if let Some(floor) = self.store.floor(node) {
+            View::new(self, traveller).steps(floor, way, visit);
         }
     }
 
-    fn step(&self, to: FloorNode, cost: u32, entered: FloorNode) -> Step<FloorNode> {
-        let tags = self
-            .store
-            .spot(entered)
-            .map_or(Tags::NONE, |spot| spot.standing.tags);
-        Step::new(to, Cost(u64::from(cost) << self.store.layout.shift)).with_tags(tags)
-    }
-
-    /// Visits the end and the cost of each step out of `node` that `directions` picks.
-    fn exits(
+    /// Offers the `steps` of a floor that has only walks, all on its own layer.
+    #[inline(always)]
+    fn expand_plain(
         &self,
-        node: FloorNode,
-        directions: impl Fn(&Exits) -> u8,
-        mut visit: impl FnMut(FloorNode, u32),
+        floor: FloorRef<'_>,
+        steps: u8,
+        key: u32,
+        successors: &mut Successors<'_, Narrow>,
+        estimate: impl Fn(u64, IVec2) -> u64,
     ) {
-        let Some(exits) = self.store.spot(node).map(|spot| &spot.exits) else {
-            return;
-        };
-        for direction in in_mask(directions(exits)) {
-            exits
-                .target(node.cell, direction)
-                .into_iter()
-                .for_each(|to| visit(to, exits.costs[direction]));
+        let (store, layout, FloorNode { cell, layer, .. }) =
+            (&self.store, &self.store.layout, floor.node);
+        let (y, cost) = (floor.y(), floor.kind().cost);
+        // No step is cheaper than on level ground. Weighing all eight at that price, without a branch,
+        // leaves few whose heights must be read.
+        let mut better = 0;
+        for direction in 0..8 {
+            let next = key
+                .wrapping_add_signed(layout.strides[direction] * i32::from(steps >> direction & 1));
+            better |= u8::from(successors.improves(next.into(), layout.step_cost(direction)))
+                << direction;
+        }
+        let inner = cell & (SIDE - 1);
+        let is_inner = inner.min_element() > 0 && inner.max_element() < SIDE - 1;
+        for direction in in_mask(better & steps) {
+            let cell = cell + OFFSETS[direction];
+            let tile = if is_inner {
+                floor.tile
+            } else {
+                &store.tiles[layout.tiling.index_of(cell)]
+            };
+            let index = tile.column(place_in_tile(cell)).start + usize::from(layer);
+            let units = store.step_units(
+                direction,
+                tile.heights[index] - y,
+                [cost, tile.kind(index).cost],
+            );
+            let next = u64::from(key.wrapping_add_signed(layout.strides[direction]));
+            successors.offer(next, u64::from(units) << layout.shift, 0, || {
+                estimate(next, cell)
+            });
         }
     }
 }
@@ -172,7 +119,7 @@ impl SearchSpace for FloorGrid {
 
     #[inline]
     fn node(&self, key: u64) -> FloorNode {
-        self.store.node(key as u32)
+        self.node_of(key as u32)
     }
 
     #[inline]
@@ -180,21 +127,60 @@ impl SearchSpace for FloorGrid {
         Self::position(self, node)
     }
 
-    fn steps(&self, from: FloorNode, mut visit: impl FnMut(Step<FloorNode>)) {
-        self.exits(
-            from,
-            |exits| exits.any,
-            |to, cost| visit(self.step(to, cost, to)),
-        );
+    fn steps(&self, from: FloorNode, visit: impl FnMut(Step<FloorNode>)) {
+        self.steps_by(from, &Traveller::new(), Way::Out, visit);
+    }
+
+    #[inline]
+    fn steps_for(
+        &self,
+        from: FloorNode,
+        traveller: &Traveller,
+        visit: impl FnMut(Step<FloorNode>),
+    ) {
+        self.steps_by(from, traveller, Way::Out, visit);
+    }
+
+    #[inline]
+    fn has_room_for(&self, node: FloorNode, traveller: &Traveller) -> bool {
+        self.store
+            .floor(node)
+            .is_some_and(|floor| View::new(self, traveller).fits(floor))
+    }
+
+    #[inline]
+    fn max_radius(&self) -> f32 {
+        Self::max_radius(self)
+    }
+
+    #[inline]
+    fn tiles(&self) -> Option<&dyn TiledSpace<FloorNode>> {
+        Some(self)
     }
 
     fn estimate(&self, from: FloorNode, to: FloorNode) -> Cost {
-        Cost(self.store.layout.octile((to.cell - from.cell).abs()))
+        let (traveller, layout, goal) = (Traveller::new(), &self.store.layout, self.position(to));
+        let targets = Targets::on(
+            self,
+            &self.body(&traveller),
+            &[Area {
+                min: goal,
+                max: goal,
+            }],
+        );
+        Cost(if layout.contains(to.cell) {
+            targets.estimate(from.cell, |gap| layout.octile(gap))
+        } else {
+            0
+        })
     }
 
     #[inline]
     fn may_reach(&self, from: FloorNode, to: FloorNode) -> bool {
-        let region = |node| self.key(node).map(|key| self.store.label(key as u32));
+        let region = |node| {
+            self.open(node)
+                .map(|floor| self.regions.region(self.part(floor)))
+        };
         region(from).is_some_and(|from| region(to) == Some(from))
     }
 
@@ -209,6 +195,14 @@ impl SearchSpace for FloorGrid {
 
     fn is_route_open(&self, route: &Route<FloorNode>) -> bool {
         Self::is_route_open(self, route)
+    }
+
+    fn is_route_open_from(&self, route: &Route<FloorNode>, position: impl Into<Vec3>) -> bool {
+        Self::is_route_open_from(self, route, position)
+    }
+
+    fn straighten(&self, route: &mut Route<FloorNode>) {
+        Self::straighten(self, route);
     }
 
     #[inline]
@@ -227,88 +221,141 @@ impl FiniteSpace for FloorGrid {
             .for_each(visit);
     }
 
-    fn steps_into(&self, node: FloorNode, mut visit: impl FnMut(Step<FloorNode>)) {
-        // A two-way step costs the same in both directions.
-        self.exits(
-            node,
-            |exits| exits.two_way,
-            |from, cost| visit(self.step(from, cost, node)),
-        );
+    fn steps_into(&self, node: FloorNode, visit: impl FnMut(Step<FloorNode>)) {
+        self.steps_by(node, &Traveller::new(), Way::In, visit);
+    }
+
+    #[inline]
+    fn steps_into_for(
+        &self,
+        node: FloorNode,
+        traveller: &Traveller,
+        visit: impl FnMut(Step<FloorNode>),
+    ) {
+        self.steps_by(node, traveller, Way::In, visit);
+    }
+}
+
+impl TiledSpace<FloorNode> for FloorGrid {
+    fn cells(&self) -> CellGrid {
+        CellGrid::new(self.size(), self.origin(), self.cell_size())
+    }
+
+    fn cell_of(&self, node: FloorNode) -> IVec2 {
+        node.cell
+    }
+
+    /// Those of hidden islands are among them, since no stamp changes when those come to show.
+    fn nodes_in_cell(&self, cell: IVec2, visit: &mut dyn FnMut(FloorNode)) {
         self.store
-            .drops_into(node, |from, cost| visit(self.step(from, cost, node)));
+            .column(cell)
+            .filter(FloorRef::is_open)
+            .for_each(|floor| visit(floor.node));
+    }
+
+    fn tile_stamp(&self, tile: UVec2) -> u64 {
+        self.square_stamp(0, tile)
+    }
+
+    fn square_stamp(&self, level: u32, square: UVec2) -> u64 {
+        self.stamps.square(&self.store.layout.tiling, level, square)
+    }
+
+    fn is_tile_empty(&self, tile: UVec2) -> bool {
+        self.tile_number(tile.as_ivec2())
+            .is_ok_and(|tile| self.store.tiles[tile].records.is_empty())
+    }
+
+    fn reach(&self, traveller: &Traveller) -> u32 {
+        // A stamp covers the baked walker's steps. Any other drops as far as it is wide, and looks
+        // round where it lands.
+        let body = self.body(traveller);
+        if body.is_wide || traveller.avoid != Tags::NONE {
+            3 * self.store.drop_span(body.metres) as u32
+        } else {
+            1
+        }
     }
 }
 
 impl BuiltIn<FloorNode> for FloorGrid {
     #[inline]
     fn stamps(&self) -> &Stamps {
-        &self.store.stamps
+        &self.stamps
     }
 
     fn nodes_in_block(&self, block: usize, visit: &mut dyn FnMut(FloorNode)) {
-        let cells =
-            (block * FAN_OUT..(block + 1) * FAN_OUT).map(|key| self.store.layout.cell(key as u32));
-        cells.flat_map(|cell| self.nodes_at(cell)).for_each(visit);
+        cells_of_block(&self.store.layout.tiling, block)
+            .cells()
+            .for_each(|cell| self.nodes_in_cell(cell, visit));
     }
 
     fn sparse_nodes(&self) -> usize {
-        self.store.upper_floors
+        self.upper_floors
     }
 
-    fn nodes_near(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(FloorNode)) {
-        self.store
-            .layout
-            .cells_near(center, radius)
-            .cells()
-            .flat_map(|cell| self.nodes_at(cell))
-            .for_each(visit);
+    fn strategy(&self, traveller: &Traveller) -> u64 {
+        shortcuts_hash(self, &self.body(traveller))
     }
 
     fn explore(&self, frontier: &mut Frontier, plan: &Plan<'_>, limit: Limit<'_>) -> Stop {
-        let (store, layout) = (&self.store, &self.store.layout);
-        let (view, targets) = (
-            View {
-                store,
-                avoid: plan.traveller.avoid,
-            },
-            Targets::new(layout, plan),
+        let (store, layout, view) = (
+            &self.store,
+            &self.store.layout,
+            View::new(self, plan.traveller),
         );
+        let targets = Targets::on(self, &view.body, plan.areas);
+        let estimate =
+            |key, cell| plan.estimate(key, targets.estimate(cell, |gap| layout.octile(gap)));
+        let minds_tags =
+            self.tagged_tiles > 0 && (plan.traveller.avoid | plan.traveller.weighted) != Tags::NONE;
         frontier.run::<Narrow>(limit, |visit, successors| {
-            let node = store.node(visit.key as u32);
-            let Some(exits) = store.spot(node).map(|spot| &spot.exits) else {
+            let node = store.loose_node(visit.key as u32);
+            let Some(floor) = store.at(node.cell, node.layer) else {
                 return;
             };
-            let column = layout.key(node.cell);
-            // A missing step has span 0, and so weighs a floor that exists.
-            let key = |direction: usize| {
-                let column = column.wrapping_add_signed(
-                    layout.strides[direction] * i32::from(exits.spans[direction]),
-                );
-                u64::from(u32::from(exits.layers[direction]) * layout.cell_count() + column)
-            };
-            let cost = |direction: usize| u64::from(exits.costs[direction]) << layout.shift;
-            // Weighing all eight without a branch is faster than guessing wrongly at each.
-            let better = (0..8).fold(0, |better, direction| {
-                better | u8::from(successors.improves(key(direction), cost(direction))) << direction
-            });
-            for direction in in_mask(better & view.allowed(node.cell, exits)) {
-                let cell = node.cell + OFFSETS[direction] * i32::from(exits.spans[direction]);
-                let own = targets.estimate(cell, |gap| layout.octile(gap));
-                successors.accept(
-                    key(direction),
-                    cost(direction),
-                    0,
-                    plan.estimate(key(direction), own),
-                );
+            if minds_tags || floor.has(DROPS | SHIFTED) || self.links.may_end_in(layout, node.cell)
+            {
+                return view.steps(floor, Way::Out, |step| {
+                    let key = store.key(step.to).into();
+                    successors.offer(key, step.cost.0, Via::from(step.teleport), || {
+                        estimate(key, step.to.cell)
+                    });
+                });
             }
+            self.expand_plain(
+                floor,
+                view.walks(floor).unwrap_or(0),
+                visit.key as u32,
+                successors,
+                estimate,
+            );
         })
     }
 
-    fn write(&self, mut trail: Trail<'_>, _: &Plan<'_>, route: &mut Route<FloorNode>) {
-        route.cell_size = Some(self.cell_size());
+    fn write(&self, mut trail: Trail<'_>, plan: &Plan<'_>, route: &mut Route<FloorNode>) {
+        let mut last = None;
         while let Some(visit) = trail.next() {
             let node = self.node(visit.key);
-            route.walk_to(node, self.position(node));
+            match last.replace(node).filter(|_| visit.via == TELEPORT) {
+                Some(last) => route.teleport_to(
+                    node,
+                    self.position(node),
+                    link_between(self, plan.traveller, [last, node]),
+                ),
+                None => route.walk_to(node, self.position(node)),
+            }
         }
+    }
+
+    fn linked_tiles(&self, tile: usize, visit: &mut dyn FnMut(usize)) {
+        self.links
+            .in_tile(tile)
+            .flat_map(|(_, placed)| self.links.tiles(&self.store.layout, placed))
+            .for_each(visit);
+    }
+
+    fn point(&self, node: FloorNode, _: &Traveller) -> Vec3 {
+        self.position(node)
     }
 }

@@ -1,196 +1,164 @@
-//! The baked floors, in square chunks that clones share.
+//! The tiles of one grid, which clones share, and the way from a floor to its neighbours.
 
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
-use core::cmp::Ordering;
 
-use glam::{IVec2, Vec2};
+use glam::IVec2;
 
-use crate::Tags;
+use super::node::FloorNode;
+use super::tile::{Kind, OPEN, Record, Tile};
+use super::walker::Walker;
+use crate::NavError;
+use crate::check::{DISTANCE, Limits};
+use crate::cost::SCALE;
 use crate::store::mix::{bits, mix_all};
-use crate::tiles::direction::{OFFSETS, turn};
+use crate::tiles::direction::{OFFSETS, in_mask};
 use crate::tiles::layout::Layout;
-use crate::tiles::regions::{Labelled, UNLABELLED};
-use crate::tiles::stamps::{FAN_OUT, Stamps};
+use crate::tiles::tiling::place_in_tile;
 
-const SIDE: usize = 16;
-/// In place of a layer: no floor.
-pub(super) const NONE: u8 = u8::MAX;
-
-/// A floor of a [`FloorGrid`](crate::FloorGrid): a cell, and a place in that cell's column.
-///
-/// It names the same floor after a re-bake, unless that column gained or lost a floor.
-/// Nodes are ordered by row, then column, then layer, so they can key a `BTreeMap`.
-///
-/// ```
-/// # use underfoot_nav::{Floor, FloorGrid, FloorSource};
-/// # struct Storeys;
-/// # impl FloorSource for Storeys {
-/// #     fn floors(&self, _: f32, _: f32, visit: impl FnMut(Floor)) {
-/// #         [4.0, 0.0].map(Floor::new).into_iter().for_each(visit);
-/// #     }
-/// # }
-/// let grid = FloorGrid::builder([0.0, 0.0], [4.0, 4.0]).bake(&Storeys)?;
-/// let [first, second] = [[5, 2], [2, 5]].map(|cell| grid.nodes_at(cell));
-/// assert!(first.max().unwrap() < second.min().unwrap());
-/// # Ok::<(), underfoot_nav::NavError>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct FloorNode {
-    pub(super) cell: IVec2,
-    pub(super) layer: u8,
-}
-
-impl Ord for FloorNode {
-    fn cmp(&self, other: &Self) -> Ordering {
-        let key = |node: &Self| (node.cell.y, node.cell.x, node.layer);
-        key(self).cmp(&key(other))
-    }
-}
-
-impl PartialOrd for FloorNode {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl FloorNode {
-    /// Its `[column, row]`.
-    #[inline]
-    pub fn cell(self) -> IVec2 {
-        self.cell
-    }
-
-    /// How many floors that the walker could stand on lie below it in its column.
-    #[inline]
-    pub fn layer(self) -> u32 {
-        self.layer.into()
-    }
-}
-
-/// A floor on which the walker could stand if it had no width.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Standing {
-    pub y: f32,
-    /// The rise per metre along X and Z.
-    pub slope: Vec2,
-    /// The free height above it, capped at the most that can matter.
-    pub headroom: f32,
-    pub cost: f32,
-    pub tags: Tags,
-}
-
-/// Where a walker with no width gets to, in each direction.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Reach {
-    /// The layer in the next cell, or `NONE`.
-    pub layers: [u8; 8],
-    /// If it is stopped within its radius, after how many 32nds of the way; otherwise `NONE`.
-    pub walls: [u8; 8],
-}
-
-/// The steps that a search takes, in each direction.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Exits {
-    /// In the layout's unit.
-    pub costs: [u32; 8],
-    pub layers: [u8; 8],
-    /// How many cells away it ends: 0 for no step, and more than 1 only for a drop.
-    pub spans: [u8; 8],
-    /// The directions that have a step, as bits.
-    pub any: u8,
-    /// Those of them that can be walked back.
-    pub two_way: u8,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Spot {
-    pub exits: Exits,
-    /// Whether the walker's radius fits. Only then is it a node.
-    pub clear: bool,
-    pub standing: Standing,
-    pub reach: Reach,
-}
-
-impl Reach {
-    pub const NOWHERE: Self = Self {
-        layers: [NONE; 8],
-        walls: [NONE; 8],
-    };
-}
-
-impl Exits {
-    pub const NONE: Self = Self {
-        costs: [0; 8],
-        layers: [0; 8],
-        spans: [0; 8],
-        any: 0,
-        two_way: 0,
-    };
-
-    #[inline]
-    pub fn target(&self, from: IVec2, direction: usize) -> Option<FloorNode> {
-        let span = i32::from(self.spans[direction]);
-        (span > 0).then(|| FloorNode {
-            cell: from + OFFSETS[direction] * span,
-            layer: self.layers[direction],
-        })
-    }
-
-    fn drops(&self) -> usize {
-        (self.any & !self.two_way).count_ones() as usize
-    }
-}
-
-#[derive(Clone)]
-struct Chunk {
-    /// Where each column's floors start in `spots`, lowest first.
-    first: [u16; SIDE * SIDE + 1],
-    spots: Vec<Spot>,
-    labels: Vec<u32>,
+/// What a grid was baked for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Settings {
+    pub walker: Walker,
+    /// In metres. At least the walker's radius.
+    pub max_radius: f32,
+    pub edge_is_wall: bool,
+    /// In square metres.
+    pub min_region_area: f32,
 }
 
 #[derive(Clone)]
 pub(super) struct Store {
     pub layout: Layout,
-    /// The most cells that one step spans.
-    pub max_span: i32,
-    pub stamps: Stamps,
-    /// How many floors are not the lowest of their column.
-    pub upper_floors: usize,
-    /// How many steps are one-way.
-    pub drops: usize,
-    chunks: Vec<Arc<Chunk>>,
-    chunks_per_row: usize,
+    pub settings: Settings,
+    /// The rise per metre of the steepest ground.
+    pub max_gradient: f32,
+    /// The most clearance that is kept, in cells: enough that a body anywhere in a cell can move a
+    /// little without looking for walls.
+    pub max_clearance: f32,
+    /// The layout's units of cost in a metre.
+    cost_scale: f32,
+    pub tiles: Vec<Arc<Tile>>,
+}
+
+/// A floor that exists, open or not.
+#[derive(Clone, Copy)]
+pub(super) struct FloorRef<'a> {
+    pub node: FloorNode,
+    pub tile: &'a Tile,
+    pub index: usize,
+}
+
+impl Settings {
+    pub fn of(walker: Walker) -> Self {
+        Self {
+            walker,
+            max_radius: walker.radius(),
+            edge_is_wall: false,
+            min_region_area: 0.0,
+        }
+    }
+
+    pub fn check(&self, cell_size: f32) -> Result<(), NavError> {
+        self.walker.check(cell_size)?;
+        Limits(
+            self.walker.radius(),
+            32.0 * cell_size,
+            "from the walker's radius up to 32 cells",
+        )
+        .check("max_radius", self.max_radius)?;
+        DISTANCE.check("the least area of a region", self.min_region_area)
+    }
+
+    pub fn hash(&self) -> u64 {
+        let walker = self.walker;
+        let numbers = [
+            walker.height(),
+            walker.max_step(),
+            walker.max_drop(),
+            walker.max_slope(),
+            self.max_radius,
+            self.min_region_area,
+        ];
+        mix_all(
+            numbers
+                .map(bits)
+                .into_iter()
+                .chain([self.edge_is_wall.into()]),
+        )
+    }
+}
+
+impl FloorRef<'_> {
+    #[inline(always)]
+    pub fn record(&self) -> Record {
+        self.tile.records[self.index]
+    }
+
+    #[inline(always)]
+    pub fn y(&self) -> f32 {
+        self.tile.heights[self.index]
+    }
+
+    #[inline(always)]
+    pub fn kind(&self) -> Kind {
+        self.tile.kind(self.index)
+    }
+
+    #[inline(always)]
+    pub fn has(&self, flags: u8) -> bool {
+        self.record().flags & flags != 0
+    }
+
+    /// Whether the baked walker fits.
+    #[inline(always)]
+    pub fn is_open(&self) -> bool {
+        self.has(OPEN)
+    }
+
+    /// The layer that it reaches in a direction, if any.
+    #[inline(always)]
+    pub fn reached_layer(&self, direction: usize) -> Option<u8> {
+        (self.record().reach >> direction & 1 == 1)
+            .then(|| self.tile.layers(self.index, self.node.layer)[direction])
+    }
 }
 
 impl Store {
-    pub fn new(layout: Layout, max_span: i32, shape: u64) -> Self {
-        let [chunks_per_row, rows] = layout
-            .size
-            .to_array()
-            .map(|side| (side as usize).div_ceil(SIDE));
-        let empty = Arc::new(Chunk {
-            first: [0; SIDE * SIDE + 1],
-            spots: Vec::new(),
-            labels: Vec::new(),
-        });
-        let stamps = Stamps::new(shape, layout.cell_count() as usize);
+    /// With no tile loaded. The settings are checked.
+    pub fn new(layout: Layout, settings: Settings) -> Self {
+        // A little over, so that a ramp built at exactly the limit is walkable.
+        let angle = settings.walker.max_slope() + 1e-4;
         Self {
             layout,
-            max_span,
-            stamps,
-            upper_floors: 0,
-            drops: 0,
-            chunks: vec![empty; chunks_per_row * rows],
-            chunks_per_row,
+            settings,
+            max_gradient: if angle < 1.57 { libm::tanf(angle) } else { 1e4 },
+            max_clearance: settings.max_radius / layout.cell_size + 1.5,
+            cost_scale: SCALE as f32 / (1u64 << layout.shift) as f32,
+            tiles: vec![Arc::default(); layout.tiling.count()],
         }
     }
 
     /// The most floors in a column, so that every key fits 32 bits.
     pub fn max_layers(&self) -> usize {
-        (u32::MAX / self.layout.cell_count()).min(NONE.into()) as usize
+        (u32::MAX / self.layout.cell_count()).min(u8::MAX.into()) as usize
+    }
+
+    /// The most cells that a drop spans: far enough for a body to land clear of the ledge.
+    #[inline]
+    pub fn drop_span(&self, radius: f32) -> i32 {
+        (radius / self.layout.cell_size) as i32 + 2
+    }
+
+    /// How many cells beyond a ledge the widest body gets, with its far side, before it falls.
+    pub fn drop_depth(&self) -> i32 {
+        2 * self.drop_span(self.settings.max_radius) - 1
+    }
+
+    /// From how many cells away a floor or its walls can change what is derived for another.
+    pub fn influence(&self) -> i32 {
+        self.max_clearance as i32 + 2
     }
 
     /// The lowest floors come first, so their keys are dense.
@@ -199,8 +167,9 @@ impl Store {
         u32::from(node.layer) * self.layout.cell_count() + self.layout.key(node.cell)
     }
 
+    /// The node of a key, as it would be if it matched any column.
     #[inline(always)]
-    pub fn node(&self, key: u32) -> FloorNode {
+    pub fn loose_node(&self, key: u32) -> FloorNode {
         let cells = self.layout.cell_count();
         let (layer, key) = if key < cells {
             (0, key)
@@ -210,219 +179,109 @@ impl Store {
         FloorNode {
             cell: self.layout.cell(key),
             layer: layer as u8,
+            floors: 0,
         }
     }
 
-    /// Empty off the grid.
+    /// The floors of any cell, lowest first.
     #[inline(always)]
-    pub fn column(&self, cell: IVec2) -> &[Spot] {
+    pub fn column(&self, cell: IVec2) -> impl Iterator<Item = FloorRef<'_>> + Clone {
+        let is_on_grid = self.layout.contains(cell);
+        let tile = &*self.tiles[if is_on_grid {
+            self.layout.tiling.index_of(cell)
+        } else {
+            0
+        }];
+        let column = if is_on_grid {
+            tile.column(place_in_tile(cell))
+        } else {
+            0..0
+        };
+        let (start, floors) = (column.start, column.len() as u8);
+        column.map(move |index| FloorRef {
+            node: FloorNode {
+                cell,
+                layer: (index - start) as u8,
+                floors,
+            },
+            tile,
+            index,
+        })
+    }
+
+    #[inline(always)]
+    pub fn at(&self, cell: IVec2, layer: u8) -> Option<FloorRef<'_>> {
         if !self.layout.contains(cell) {
-            return &[];
+            return None;
         }
-        let (chunk, column) = self.place(cell);
-        let chunk = &*self.chunks[chunk];
-        &chunk.spots[chunk.first[column].into()..chunk.first[column + 1].into()]
+        let tile = &*self.tiles[self.layout.tiling.index_of(cell)];
+        let column = tile.column(place_in_tile(cell));
+        let (index, floors) = (column.start + usize::from(layer), column.len() as u8);
+        (layer < floors).then_some(FloorRef {
+            node: FloorNode {
+                cell,
+                layer,
+                floors,
+            },
+            tile,
+            index,
+        })
     }
 
+    /// The floor of a node, unless that is stale.
     #[inline(always)]
-    pub fn spot(&self, node: FloorNode) -> Option<&Spot> {
-        self.column(node.cell).get(usize::from(node.layer))
-    }
-
-    /// The spot of a node that is open.
-    #[inline(always)]
-    pub fn open(&self, node: FloorNode) -> Option<&Spot> {
-        self.spot(node).filter(|spot| spot.clear)
-    }
-
-    pub fn floors(&self, cell: IVec2) -> impl Iterator<Item = (FloorNode, &Spot)> {
-        self.column(cell)
-            .iter()
-            .zip(0..NONE)
-            .map(move |(spot, layer)| (FloorNode { cell, layer }, spot))
+    pub fn floor(&self, node: FloorNode) -> Option<FloorRef<'_>> {
+        self.at(node.cell, node.layer)
+            .filter(|floor| node.floors == 0 || node.floors == floor.node.floors)
     }
 
     /// The floor that a walker with no width reaches in a direction.
-    #[inline]
-    pub fn reached(
-        &self,
-        (node, spot): (FloorNode, &Spot),
-        direction: usize,
-    ) -> Option<(FloorNode, &Spot)> {
-        let next = FloorNode {
-            cell: node.cell + OFFSETS[direction],
-            layer: spot.reach.layers[direction],
-        };
-        Some((next, self.spot(next)?))
+    #[inline(always)]
+    pub fn reached(&self, from: FloorRef<'_>, direction: usize) -> Option<FloorRef<'_>> {
+        self.at(
+            from.node.cell + OFFSETS[direction],
+            from.reached_layer(direction)?,
+        )
     }
 
     /// The same, if it can also get back.
-    #[inline]
-    pub fn adjoining(
-        &self,
-        from: (FloorNode, &Spot),
-        direction: usize,
-    ) -> Option<(FloorNode, &Spot)> {
-        self.reached(from, direction)
-            .filter(|(_, next)| next.reach.layers[turn(direction, 4)] == from.0.layer)
-    }
-
-    /// Visits each one-way step into `node` with where it comes from and its cost.
-    pub fn drops_into(&self, node: FloorNode, mut visit: impl FnMut(FloorNode, u32)) {
-        for direction in [0, 2, 4, 6].into_iter().filter(|_| self.drops > 0) {
-            for span in 1..=self.max_span {
-                for (from, spot) in self.floors(node.cell - OFFSETS[direction] * span) {
-                    let exits = &spot.exits;
-                    if (exits.any & !exits.two_way) >> direction & 1 == 1
-                        && exits.target(from.cell, direction) == Some(node)
-                    {
-                        visit(from, exits.costs[direction]);
-                    }
-                }
-            }
+    #[inline(always)]
+    pub fn joined(&self, from: FloorRef<'_>, direction: usize) -> Option<FloorRef<'_>> {
+        if from.record().joins >> direction & 1 == 1 {
+            self.reached(from, direction)
+        } else {
+            None
         }
     }
 
-    /// Changes a floor that exists, and returns whether it is any different.
-    #[inline]
-    pub fn update(&mut self, node: FloorNode, change: impl FnOnce(&mut Spot)) -> bool {
-        let (chunk, index) = self.index(node);
-        let old = self.chunks[chunk].spots[index];
-        let mut new = old;
-        change(&mut new);
-        if new == old {
-            return false;
-        }
-        Arc::make_mut(&mut self.chunks[chunk]).spots[index] = new;
-        self.book(node, Some(&old), Some(&new));
-        true
+    /// Whether a floor reaches into a tile that is not loaded, where it cannot be told if it drops.
+    pub fn faces_unloaded(&self, floor: FloorRef<'_>) -> bool {
+        let record = floor.record();
+        in_mask(record.reach & !record.joins)
+            .any(|direction| self.reached(floor, direction).is_none())
     }
 
-    /// Gives a column other floors, which have no steps and no region yet.
-    pub fn replace_column(&mut self, cell: IVec2, standings: &[Standing]) {
-        let old_count = self.column(cell).len();
-        for layer in 0..old_count {
-            let old = self.column(cell)[layer];
-            self.book(
-                FloorNode {
-                    cell,
-                    layer: layer as u8,
-                },
-                Some(&old),
-                None,
-            );
-        }
-        self.upper_floors =
-            self.upper_floors + standings.len().saturating_sub(1) - old_count.saturating_sub(1);
-        let spots = standings.iter().map(|&standing| Spot {
-            exits: Exits::NONE,
-            clear: false,
-            standing,
-            reach: Reach::NOWHERE,
-        });
-
-        let (chunk, column) = self.place(cell);
-        let chunk = Arc::make_mut(&mut self.chunks[chunk]);
-        let range = usize::from(chunk.first[column])..chunk.first[column + 1].into();
-        chunk
-            .labels
-            .splice(range.clone(), standings.iter().map(|_| UNLABELLED));
-        chunk.spots.splice(range, spots);
-        let growth = (standings.len() as u16).wrapping_sub(old_count as u16);
-        chunk.first[column + 1..]
-            .iter_mut()
-            .for_each(|first| *first = first.wrapping_add(growth));
-    }
-
-    pub fn shrink(&mut self) {
-        for chunk in self.chunks.iter_mut().filter_map(Arc::get_mut) {
-            chunk.spots.shrink_to_fit();
-            chunk.labels.shrink_to_fit();
-        }
-    }
-
-    fn book(&mut self, node: FloorNode, old: Option<&Spot>, new: Option<&Spot>) {
-        let [old, new] = [old, new].map(|spot| spot.filter(|spot| spot.clear));
-        let drops = |spot: Option<&Spot>| spot.map_or(0, |spot| spot.exits.drops());
-        self.drops = self.drops + drops(new) - drops(old);
-        let term = |spot: &Spot| {
-            let Spot {
-                exits, standing, ..
-            } = spot;
-            let pair = |costs: &[u32; 2]| u64::from(costs[0]) << 32 | u64::from(costs[1]);
-            let head = [
-                u64::from(self.key(node)) << 32 | bits(standing.y),
-                u64::from(standing.tags.bits()) << 32 | bits(standing.cost),
-                u64::from_le_bytes(exits.layers),
-                u64::from_le_bytes(exits.spans),
-            ];
-            mix_all(
-                head.into_iter()
-                    .chain(exits.costs.as_chunks().0.iter().map(pair)),
-            )
+    /// The 3D length between two neighbours times their mean cost, in the layout's unit.
+    #[inline(always)]
+    pub fn step_units(&self, direction: usize, rise: f32, costs: [f32; 2]) -> u32 {
+        let (level, rise) = (
+            (self.layout.step_cost(direction) >> self.layout.shift) as i32 as f32,
+            rise * self.cost_scale,
+        );
+        let length = if rise == 0.0 {
+            level
+        } else {
+            libm::sqrtf(level * level + rise * rise)
         };
-        let (old, new) = (old.map_or(0, term), new.map_or(0, term));
-        self.stamps
-            .replace(self.layout.key(node.cell) as usize / FAN_OUT, old, new);
+        (length * ((costs[0] + costs[1]) / 2.0) + 0.99) as u32
     }
 
     #[inline(always)]
-    fn place(&self, cell: IVec2) -> (usize, usize) {
-        let (x, y) = (cell.x as usize, cell.y as usize);
-        (
-            y / SIDE * self.chunks_per_row + x / SIDE,
-            y % SIDE * SIDE + x % SIDE,
+    pub fn units_between(&self, from: FloorRef<'_>, to: FloorRef<'_>, direction: usize) -> u32 {
+        self.step_units(
+            direction,
+            to.y() - from.y(),
+            [from.kind().cost, to.kind().cost],
         )
-    }
-
-    #[inline(always)]
-    fn index(&self, node: FloorNode) -> (usize, usize) {
-        let (chunk, column) = self.place(node.cell);
-        (
-            chunk,
-            usize::from(self.chunks[chunk].first[column]) + usize::from(node.layer),
-        )
-    }
-}
-
-impl PartialEq for Store {
-    fn eq(&self, other: &Self) -> bool {
-        let same = |(a, b): (&Arc<Chunk>, &Arc<Chunk>)| {
-            Arc::ptr_eq(a, b) || (a.first == b.first && a.spots == b.spots)
-        };
-        self.layout == other.layout
-            && self.stamps.fingerprint() == other.stamps.fingerprint()
-            && self.chunks.iter().zip(&other.chunks).all(same)
-    }
-}
-
-impl Labelled for Store {
-    fn is_open(&self, key: u32) -> bool {
-        self.open(self.node(key)).is_some()
-    }
-
-    #[inline]
-    fn label(&self, key: u32) -> u32 {
-        let (chunk, index) = self.index(self.node(key));
-        self.chunks[chunk].labels[index]
-    }
-
-    #[inline]
-    fn set_label(&mut self, key: u32, label: u32) {
-        let (chunk, index) = self.index(self.node(key));
-        if self.chunks[chunk].labels[index] != label {
-            Arc::make_mut(&mut self.chunks[chunk]).labels[index] = label;
-        }
-    }
-
-    fn neighbours(&self, key: u32, out: &mut Vec<u32>) {
-        let node = self.node(key);
-        let Some(spot) = self.spot(node) else { return };
-        // A diagonal step has straight ones on both sides, and so joins nothing new.
-        let targets = [0, 2, 4, 6]
-            .into_iter()
-            .filter_map(|direction| spot.exits.target(node.cell, direction));
-        targets.for_each(|to| out.push(self.key(to)));
-        self.drops_into(node, |from, _| out.push(self.key(from)));
     }
 }

@@ -2,28 +2,38 @@
 
 use glam::Vec3;
 
-use super::polyline::{Cursor, Polyline, TIE};
+use super::polyline::{Cursor, Ground, Polyline, TIE, Vertices};
 use super::steering::{Steer, SteerStatus, Steering};
 use crate::check::COORDINATE;
 use crate::{NavError, Route};
 
 /// The corner-cut limit off a grid, in metres.
 const CORNER_CUT: f32 = 1.0;
+/// The ground may be this many cells from a route's line, but at most this many metres: less than a
+/// storey.
+const PLAY_CELLS: f32 = 5.0;
+const MAX_PLAY: f32 = 1.0;
+/// By how much more it may come to lie from the line for each metre walked.
+const DRIFT: f32 = 1.5;
 
 /// Steers one agent along a route.
 ///
 /// Progress is worked out from where the agent is, not by counting waypoints, so a push or a ride
-/// backwards sets it back without confusing it. Distances are in 3D: pass the agent's feet.
+/// backwards sets it back without confusing it. Pass the agent's feet: their height tells the
+/// storey. On a grid they may follow the real ground, however that has risen or sunk from the route.
+/// Clones share their points.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NavPath {
     pub(super) steering: Steering,
-    pub(super) line: Polyline,
+    pub(super) vertices: Vertices,
     /// The side of a cell in metres, if the route was on a grid.
     pub(super) cell_size: Option<f32>,
     pub(super) progress: Cursor,
     pub(super) aim: Cursor,
     /// Whether the last call reported a teleport.
     pub(super) at_teleport: bool,
+    /// How far above the line the ground was under the agent, in metres.
+    pub(super) lift: f32,
 }
 
 impl NavPath {
@@ -66,7 +76,7 @@ impl NavPath {
                 .map(|teleport| teleport.point)
                 .peekable();
             for (place, &point) in route.points().iter().enumerate() {
-                self.line.push(
+                self.vertices.push(
                     point,
                     entrances
                         .next_if(|&entrance| entrance + 1 == place)
@@ -86,30 +96,31 @@ impl NavPath {
         self.clear();
         points
             .iter()
-            .for_each(|&point| self.line.push(point.into(), false));
+            .for_each(|&point| self.vertices.push(point.into(), false));
         Ok(())
     }
 
     /// Empties it, and keeps its settings and its memory.
     pub fn clear(&mut self) {
-        self.line.vertices.clear();
+        self.vertices.clear();
+        self.lift = 0.0;
         (self.cell_size, self.progress, self.aim, self.at_teleport) =
             (None, Cursor::default(), Cursor::default(), false);
     }
 
     /// The length to walk from start to end, in metres.
     pub fn length(&self) -> f32 {
-        self.line.length() as f32
+        self.line().length() as f32
     }
 
     /// How many points it has. One that repeats the one before is not kept.
     pub fn point_count(&self) -> usize {
-        self.line.vertices.len()
+        self.line().vertices.len()
     }
 
     /// Whether it has no points.
     pub fn is_empty(&self) -> bool {
-        self.line.vertices.is_empty()
+        self.line().vertices.is_empty()
     }
 
     /// Updates the progress from the agent's position, and says where to head.
@@ -127,26 +138,57 @@ impl NavPath {
         }
         let mut status = SteerStatus::Following;
         if agent.abs().cmple(Vec3::splat(1e15)).all() {
+            self.follow_ground(agent);
             self.progress = self.locate(agent);
             self.aim = self.farthest_aim(agent);
             status = self.status(agent);
             self.at_teleport = matches!(status, SteerStatus::Teleport { .. });
         }
-        let remaining = (self.line.length() - self.line.behind(self.progress)) as f32;
+        let remaining = (self.line().length() - self.line().behind(self.progress)) as f32;
         Steer {
-            target: self.line.point(self.aim),
+            target: self.line().point(self.aim),
             remaining,
             status,
         }
     }
 
+    fn line(&self) -> Polyline<'_> {
+        let ground = |size: f32| Ground {
+            lift: self.lift,
+            play: (PLAY_CELLS * size).clamp(0.0, MAX_PLAY),
+        };
+        Polyline {
+            vertices: self.vertices.as_slice(),
+            ground: self.cell_size.map(ground),
+        }
+    }
+
+    /// Feet that leave the line's height little by little, as they walk along it, are on its ground.
+    /// Feet that leave it at once have fallen off.
+    fn follow_ground(&mut self, agent: Vec3) {
+        let line = self.line();
+        let Some(Ground { lift, play }) = line.ground else {
+            return;
+        };
+        let slid = line.slide(self.progress, agent);
+        let most = DRIFT * (line.behind(slid) - line.behind(self.progress)).abs() as f32;
+        let change = line.height_over(slid, agent) - lift;
+        let is_beside =
+            (agent - line.point(slid)).with_y(0.0).length() <= self.steering.look_ahead();
+        if change.abs() <= play + most && is_beside {
+            self.lift += change.clamp(-most, most);
+        } else if line.height_over(slid, agent).abs() <= play {
+            self.lift = 0.0;
+        }
+    }
+
     fn locate(&self, agent: Vec3) -> Cursor {
-        let line = &self.line;
+        let line = self.line();
         let slid = line.slide(self.progress, agent);
         if let Some(exit) = self.exit_taken(slid, agent) {
             return line.slide(exit, agent);
         }
-        if line.point(slid).distance(agent) > self.steering.look_ahead()
+        if line.gap(slid, agent) > self.steering.look_ahead()
             && let Some(elsewhere) = line.nearer(slid, agent)
         {
             return elsewhere;
@@ -157,36 +199,36 @@ impl NavPath {
     /// The exit of the teleport ahead, if the agent has evidently come through it.
     fn exit_taken(&self, slid: Cursor, agent: Vec3) -> Option<Cursor> {
         let entrance = self
-            .line
+            .line()
             .advance(
                 self.progress,
                 self.steering.look_ahead() + self.steering.arrival_distance(),
             )
             .segment;
-        let exit = self
-            .line
-            .vertices
-            .get(entrance + 1)
-            .filter(|_| self.line.ends_leg(entrance))?;
-        let (to_exit, to_route) = (
-            exit.point.distance(agent),
-            self.line.point(slid).distance(agent),
-        );
+        let exit = Cursor {
+            segment: entrance + 1,
+            along: 0.0,
+        };
+        if !self.line().ends_leg(entrance) || exit.segment == self.point_count() {
+            return None;
+        }
+        let (to_exit, to_route) = (self.line().gap(exit, agent), self.line().gap(slid, agent));
         // Before it was told of the teleport, it may only be passing near the exit.
         let passed = if self.at_teleport {
-            to_exit <= to_route + TIE
+            // The two ends of a short ladder are within the ground's play of each other.
+            let [exit, entrance] =
+                [exit, slid].map(|place| self.line().point(place).distance(agent));
+            to_exit <= to_route + TIE && (to_exit < to_route || exit <= entrance + TIE)
         } else {
             to_exit < to_route && to_route > self.corner_cut() + TIE
         };
-        passed.then_some(Cursor {
-            segment: entrance + 1,
-            along: 0.0,
-        })
+        passed.then_some(exit)
     }
 
     /// The farthest place within the look-ahead that cuts no corner by more than the limit.
     fn farthest_aim(&self, agent: Vec3) -> Cursor {
-        let (line, from, limit) = (&self.line, self.progress, self.corner_cut());
+        let (line, from, limit) = (self.line(), self.progress, self.corner_cut());
+        let agent = line.level(from, agent);
         let full = line.advance(from, self.steering.look_ahead());
         if full.segment == from.segment || line.can_cut(from, full, agent, limit) {
             return full;
@@ -221,11 +263,22 @@ impl NavPath {
         } else {
             TIE
         };
-        let end = self.line.advance(self.progress, near).segment;
-        if !self.line.ends_leg(end) || self.line.vertices[end].point.distance(agent) > near {
-            return SteerStatus::Following;
+        let end = self.line().advance(self.progress, near).segment;
+        let last = Cursor {
+            segment: end,
+            along: 0.0,
+        };
+        if !self.line().ends_leg(end) || self.line().gap(last, agent) > near {
+            let is_level_with_it = self.cell_size.is_some()
+                && self.line().ends_leg(end)
+                && (self.line().point(last) - agent).with_y(0.0).length() <= near / 10.0 + TIE;
+            return if is_level_with_it {
+                SteerStatus::Stranded
+            } else {
+                SteerStatus::Following
+            };
         }
-        self.line
+        self.line()
             .vertices
             .get(end + 1)
             .map_or(SteerStatus::Arrived, |exit| SteerStatus::Teleport {

@@ -1,5 +1,6 @@
 //! Points joined by segments, measured along their length.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use glam::Vec3;
@@ -7,9 +8,25 @@ use glam::Vec3;
 /// Distances that differ by less than this, in metres, are a tie.
 pub(super) const TIE: f32 = 1e-3;
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Polyline {
-    pub vertices: Vec<Vertex>,
+/// The vertices of a path, which its clones share.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Vertices(Option<Arc<Vec<Vertex>>>);
+
+/// A line, and how an agent's height counts in its distance from it.
+#[derive(Clone, Copy)]
+pub(super) struct Polyline<'a> {
+    pub vertices: &'a [Vertex],
+    /// For a route on a grid, whose points only sample the ground.
+    pub ground: Option<Ground>,
+}
+
+/// How far the real ground may lie from a line.
+#[derive(Clone, Copy)]
+pub(super) struct Ground {
+    /// How far above the line it was under the agent, in metres.
+    pub lift: f32,
+    /// Feet this many metres higher or lower than that are still on it.
+    pub play: f32,
 }
 
 /// A point, and the segment that leaves it.
@@ -29,11 +46,24 @@ pub(super) struct Cursor {
     pub along: f32,
 }
 
-impl Polyline {
+impl Vertices {
+    pub fn as_slice(&self) -> &[Vertex] {
+        self.0.as_ref().map_or(&[], |vertices| vertices)
+    }
+
+    /// Keeps its memory, unless a clone is using that.
+    pub fn clear(&mut self) {
+        match self.0.as_mut().and_then(Arc::get_mut) {
+            Some(vertices) => vertices.clear(),
+            None => self.0 = None,
+        }
+    }
+
     /// Appends a point, reached on foot unless `teleport`. One that is where the last is, is dropped.
     pub fn push(&mut self, point: Vec3, teleport: bool) {
+        let vertices = Arc::make_mut(self.0.get_or_insert_default());
         let mut behind = 0.0;
-        if let Some(last) = self.vertices.last_mut() {
+        if let Some(last) = vertices.last_mut() {
             if !teleport {
                 last.length = last.point.distance(point);
                 if last.length == 0.0 {
@@ -42,11 +72,56 @@ impl Polyline {
             }
             behind = last.behind + f64::from(last.length);
         }
-        self.vertices.push(Vertex {
+        vertices.push(Vertex {
             point,
             behind,
             length: 0.0,
         });
+    }
+}
+
+impl PartialEq for Vertices {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_slice() == other.as_slice()
+    }
+}
+
+impl Polyline<'_> {
+    /// How far the agent is above the segment of a place. Anywhere between its ends is on it.
+    pub fn height_over(&self, cursor: Cursor, agent: Vec3) -> f32 {
+        let [low, high] = self.heights(cursor.segment);
+        agent.y - agent.y.clamp(low, high)
+    }
+
+    /// How far the agent is from a place, leaving out what the ground explains.
+    pub fn gap(&self, cursor: Cursor, agent: Vec3) -> f32 {
+        let offset = agent - self.point(cursor);
+        let Some(Ground { lift, play }) = self.ground else {
+            return offset.length();
+        };
+        let height = self.height_over(cursor, agent - Vec3::Y * lift);
+        offset.with_y(height - height.clamp(-play, play)).length()
+    }
+
+    /// The agent at the height that it has on the line. On a drop that is above the foot until it
+    /// has fallen, so that it does not turn away early.
+    pub fn level(&self, cursor: Cursor, agent: Vec3) -> Vec3 {
+        let Some(Ground { lift, play }) = self.ground else {
+            return agent;
+        };
+        let [low, high] = self.heights(cursor.segment);
+        let is_drop = high - low > play && high - low > 0.8 * self.vertices[cursor.segment].length;
+        agent.with_y(if is_drop {
+            (agent.y - lift).clamp(low, high)
+        } else {
+            self.point(cursor).y
+        })
+    }
+
+    fn heights(&self, segment: usize) -> [f32; 2] {
+        let next = segment + usize::from(!self.ends_leg(segment));
+        let [a, b] = [segment, next].map(|vertex| self.vertices[vertex].point.y);
+        if a < b { [a, b] } else { [b, a] }
     }
 
     pub fn length(&self) -> f64 {
@@ -113,10 +188,10 @@ impl Polyline {
 
     /// The nearest place on the whole line, if it is clearly nearer than `than`. The first on a tie.
     pub fn nearer(&self, than: Cursor, agent: Vec3) -> Option<Cursor> {
-        let (mut best, mut least) = (None, self.point(than).distance(agent) - TIE);
+        let (mut best, mut least) = (None, self.gap(than, agent) - TIE);
         for segment in 0..self.vertices.len() {
             let cursor = self.nearest_on(segment, agent);
-            let distance = self.point(cursor).distance(agent);
+            let distance = self.gap(cursor, agent);
             if distance < least {
                 (best, least) = (Some(cursor), distance);
             }
@@ -126,12 +201,12 @@ impl Polyline {
 
     /// The nearest place from `first`, which is locally nearest, to `last`. The later on a tie.
     pub fn nearest_between(&self, first: Cursor, last: Cursor, agent: Vec3) -> Cursor {
-        let (mut best, mut least) = (first, self.point(first).distance(agent));
+        let (mut best, mut least) = (first, self.gap(first, agent));
         for segment in (first.segment..=last.segment).take_while(|&segment| !self.ends_leg(segment))
         {
             let nearest = self.nearest_on(segment, agent);
             let cursor = if nearest < last { nearest } else { last };
-            let distance = self.point(cursor).distance(agent);
+            let distance = self.gap(cursor, agent);
             // A segment that only leads away from the agent has nothing that the one before lacks.
             if cursor > best
                 && nearest
@@ -174,7 +249,18 @@ impl Polyline {
             };
         }
         let end = self.vertices[segment + 1].point;
-        let direction = (end - point) / length;
+        // Feet on the ground are above or below the line. Seen from above that changes nothing, so
+        // only a ladder or a lift is measured in 3D.
+        let (way, steepest) = (
+            (end - point) / length,
+            if self.ground.is_some() { 1e-8 } else { 0.1 },
+        );
+        let level = way.with_y(0.0);
+        let direction = if way.y != 0.0 && level.length_squared() > steepest {
+            level / level.length_squared()
+        } else {
+            way
+        };
         // Measured from the end too, so that an agent standing on it has passed the segment.
         let along = (agent - point).dot(direction);
         if along >= length || (agent - end).dot(direction) >= 0.0 {

@@ -40,6 +40,9 @@ pub enum SteerStatus {
     },
     /// At most the arrival distance is left, and the agent is that near the goal.
     Arrived,
+    /// On a grid, it is right above or below the goal or a teleport's entrance, and walking will not
+    /// get it there: it has fallen to another storey, or the ground is gone. Find a new route.
+    Stranded,
     /// The path has no points. The target is the agent's own position.
     Empty,
 }

@@ -26,6 +26,15 @@ pub(super) struct EdgeState {
     pub open: bool,
 }
 
+impl EdgeState {
+    /// As an edge is built.
+    pub const PLAIN: Self = Self {
+        cost: None,
+        tags: Tags::NONE,
+        open: true,
+    };
+}
+
 /// One direction of an edge, seen from one of its ends.
 #[derive(Clone, Copy, Default)]
 pub(super) struct HalfEdge {

@@ -20,7 +20,7 @@ impl NavGraph {
         if open {
             self.regions.joined(node.0);
         } else {
-            self.regions.retire(self.state.label(node.0));
+            self.regions.resize(self.state.label(node.0), 1, 0);
             self.state.set_label(node.0, UNLABELLED);
         }
         self.edit_node(node, |state| state.closed_nodes.set(node.index(), !open));
@@ -98,11 +98,8 @@ impl NavGraph {
             edge: edge.0,
             count: self.edge_count() as u32,
         };
-        self.state
-            .passages
-            .edges
-            .get(edge.index())
-            .copied()
+        (edge.index() < self.edge_count())
+            .then(|| self.state.passages.edges.get(edge.index()))
             .ok_or(unknown)
     }
 
@@ -130,7 +127,7 @@ impl NavGraph {
         new.cost
             .map_or(Ok(()), |cost| edge.check_cost(&topology.positions, cost))?;
         let old = self.state.edge_term(id.index());
-        Arc::make_mut(&mut self.state.passages).edges[id.index()] = new;
+        self.state.passages.edges.set(id.index(), new);
         self.stamps
             .replace(0, old, self.state.edge_term(id.index()));
         for node in [edge.from, edge.to] {
@@ -147,7 +144,7 @@ impl NavGraph {
     /// Brings one link out of `from` up to date, with its run, and notes what the regions must repair.
     fn refresh(&mut self, from: u32, link: usize) {
         let state = &mut self.state;
-        let (old, new) = (state.passages.links[link], state.link_passage(link));
+        let (old, new) = (state.passages.links.get(link), state.link_passage(link));
         if old == new {
             return;
         }
@@ -156,10 +153,10 @@ impl NavGraph {
             link_term(link, &old),
             link_term(link, &new),
         );
-        Arc::make_mut(&mut state.passages).links[link] = new;
+        state.passages.links.set(link, new);
         let run = state.topology.runs.of_link[link].0 as usize;
-        Arc::make_mut(&mut state.passages).runs[run] =
-            state.passage_along(state.topology.runs.all[run].places());
+        let passage = state.passage_along(state.topology.runs.all[run].places());
+        state.passages.runs.set(run, passage);
         for node in [from, state.topology.outgoing.all[link].node] {
             match (old.closed, new.closed) {
                 (false, true) => self.regions.cut(node),

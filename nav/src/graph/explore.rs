@@ -48,7 +48,7 @@ impl<'a> Explorer<'a> {
     }
 
     pub fn explore(&self, frontier: &mut Frontier, limit: Limit<'_>) -> Stop {
-        let (topology, passages) = (&*self.state.topology, &*self.state.passages);
+        let (topology, passages) = (&*self.state.topology, &self.state.passages);
         if self.hops() {
             return frontier.run::<Narrow>(limit, |visit, successors| {
                 self.hops_from(
@@ -68,11 +68,10 @@ impl<'a> Explorer<'a> {
         frontier.run::<Narrow>(limit, |visit, successors| {
             let links = topology.outgoing.range(visit.key as u32);
             let spans = &topology.spans[links.clone()];
-            for ((link, passage), &span) in topology.outgoing.all[links.clone()]
-                .iter()
-                .zip(&passages.links[links])
-                .zip(spans)
+            for ((number, link), &span) in
+                links.clone().zip(&topology.outgoing.all[links]).zip(spans)
             {
+                let passage = passages.links.at(number);
                 if self.takes(passage, span) {
                     successors.offer(
                         link.node.into(),
@@ -102,6 +101,7 @@ impl<'a> Explorer<'a> {
                 route.teleports.push(Teleport {
                     node: last,
                     point: last,
+                    link: None,
                 });
             }
             // The search took the first of the cheapest hops between the two.
@@ -127,6 +127,7 @@ impl<'a> Explorer<'a> {
 
     fn hops(&self) -> bool {
         self.rank.is_some()
+            && !self.plan.traveller.changes_costs()
             && (self.plan.guide.is_some() || self.state.topology.runs.bends >= WORTH_HOPPING)
     }
 
@@ -139,7 +140,7 @@ impl<'a> Explorer<'a> {
     /// at the next junction or at the goal.
     #[inline(always)]
     fn hops_from(&self, node: u32, mut visit: impl FnMut(u32, &Passage, Range<usize>)) {
-        let (topology, passages) = (&*self.state.topology, &*self.state.passages);
+        let (topology, passages) = (&*self.state.topology, &self.state.passages);
         let runs = topology.runs.range(node);
         if runs.is_empty() {
             // Only a start lies inside a run.
@@ -148,10 +149,8 @@ impl<'a> Explorer<'a> {
                 self.part_of_run(run, place as usize, &mut visit);
             }
         }
-        for ((number, run), passage) in (runs.start as u32..)
-            .zip(&topology.runs.all[runs.clone()])
-            .zip(&passages.runs[runs])
-        {
+        for (number, run) in (runs.start as u32..).zip(&topology.runs.all[runs]) {
+            let passage = passages.runs.at(number as usize);
             if number == self.goal_places[0].0 || number == self.goal_places[1].0 {
                 self.part_of_run(number, run.places().start, &mut visit);
             } else if self.takes(passage, run.span) {
@@ -182,7 +181,7 @@ impl<'a> Explorer<'a> {
     }
 
     #[inline(always)]
-    fn estimate(&self, node: u32) -> u64 {
+    pub fn estimate(&self, node: u32) -> u64 {
         let topology = &*self.state.topology;
         let own = match self.plan.areas {
             _ if topology.is_one_point => 0,

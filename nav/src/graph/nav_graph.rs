@@ -1,7 +1,6 @@
 //! The graph, and what can be read from it.
 
 use alloc::sync::Arc;
-use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -32,16 +31,16 @@ pub(super) struct State {
     pub topology: Arc<Topology>,
     pub closed_nodes: Paged<bool>,
     pub node_costs: Paged<f32>,
-    pub passages: Arc<Passages>,
+    pub passages: Passages,
     pub labels: Paged<u32>,
 }
 
 #[derive(Clone)]
 pub(super) struct Passages {
-    pub edges: Vec<EdgeState>,
+    pub edges: Paged<EdgeState>,
     /// For each outgoing link and each run, as follows from the edges and nodes.
-    pub links: Vec<Passage>,
-    pub runs: Vec<Passage>,
+    pub links: Paged<Passage>,
+    pub runs: Paged<Passage>,
 }
 
 /// What taking a link, or several in a row, comes to.
@@ -102,11 +101,7 @@ impl NavGraph {
     /// # Ok::<(), underfoot_nav::NavError>(())
     /// ```
     pub fn is_edge_open(&self, edge: EdgeId) -> bool {
-        self.state
-            .passages
-            .edges
-            .get(edge.index())
-            .is_some_and(|state| state.open)
+        edge.index() < self.edge_count() && self.state.passages.edges.at(edge.index()).open
     }
 
     /// The first edge, open or closed, that leads from one node to a different one.
@@ -147,17 +142,17 @@ impl NavGraph {
         node_costs: Paged<f32>,
     ) -> Self {
         let nodes = topology.positions.len() as u32;
-        let mut stamps = Stamps::new(topology.hash(), nodes as usize);
+        let mut stamps = Stamps::new(topology.hash(), (nodes as usize).div_ceil(FAN_OUT));
         let passages = Passages {
-            edges,
-            links: vec![],
-            runs: vec![],
+            edges: Paged::of(EdgeState::PLAIN, edges),
+            links: Paged::new(Passage::default()),
+            runs: Paged::new(Passage::default()),
         };
         let mut state = State {
             topology: Arc::new(topology),
             closed_nodes,
             node_costs,
-            passages: Arc::new(passages),
+            passages,
             labels: Paged::new(UNLABELLED),
         };
 
@@ -171,15 +166,14 @@ impl NavGraph {
         }
         (0..state.topology.edges.len())
             .for_each(|edge| stamps.replace(0, 0, state.edge_term(edge)));
-        Arc::make_mut(&mut state.passages).links = links;
+        state.passages.links = Paged::of(Passage::default(), links);
         let runs = state
             .topology
             .runs
             .all
             .iter()
-            .map(|run| state.passage_along(run.places()))
-            .collect();
-        Arc::make_mut(&mut state.passages).runs = runs;
+            .map(|run| state.passage_along(run.places()));
+        state.passages.runs = Paged::of(Passage::default(), runs);
 
         let mut regions = Regions::new();
         regions.label(&mut state, 0..nodes);
@@ -196,7 +190,7 @@ impl State {
     /// Works a link's passage out from its edge and nodes.
     pub fn link_passage(&self, link: usize) -> Passage {
         let id = self.topology.outgoing.all[link].id as usize;
-        let (edge, state) = (&self.topology.edges[id], &self.passages.edges[id]);
+        let (edge, state) = (&self.topology.edges[id], self.passages.edges.at(id));
         let factor = [edge.from, edge.to].map(|node| f64::from(self.node_costs.get(node as usize)));
         Passage {
             cost: edge.cost(
@@ -215,7 +209,7 @@ impl State {
     pub fn passage_along(&self, places: core::ops::Range<usize>) -> Passage {
         let passages = self.topology.runs.links[places]
             .iter()
-            .map(|&link| &self.passages.links[link as usize]);
+            .map(|&link| self.passages.links.at(link as usize));
         passages.fold(Passage::default(), |sum, passage| Passage {
             cost: sum.cost + passage.cost,
             tags: sum.tags | passage.tags,
@@ -233,7 +227,7 @@ impl State {
 
     /// Makes an edit count for the revision even while no link shows it.
     pub fn edge_term(&self, edge: usize) -> u64 {
-        let state = &self.passages.edges[edge];
+        let state = self.passages.edges.at(edge);
         mix_all([!(edge as u64), u64::from(state.open)])
     }
 }
@@ -244,6 +238,17 @@ pub(super) fn link_term(link: usize, passage: &Passage) -> u64 {
         passage.cost.0,
         u64::from(passage.tags.bits()) << 1 | u64::from(passage.closed),
     ])
+}
+
+#[cfg(test)]
+impl NavGraph {
+    /// Panics unless its regions are what a flood would give.
+    pub(crate) fn validate(&self) {
+        let mut open = Vec::new();
+        crate::FiniteSpace::nodes(self, |node| open.push(node.0));
+        self.regions.validate(&self.state, &open);
+        crate::validate::regions(self, |node| self.state.label(node.0));
+    }
 }
 
 impl Labelled for State {
@@ -275,7 +280,7 @@ impl Labelled for State {
         out.extend(
             leaving
                 .chain(arriving)
-                .filter(|&(link, _)| !self.passages.links[link].closed)
+                .filter(|&(link, _)| !self.passages.links.at(link).closed)
                 .map(|(_, node)| node),
         );
     }
@@ -288,11 +293,8 @@ impl PartialEq for NavGraph {
             && a.topology.edges == b.topology.edges
             && a.closed_nodes == b.closed_nodes
             && a.node_costs == b.node_costs
-            && a.passages.edges.iter().map(|edge| edge.open).eq(b
-                .passages
-                .edges
-                .iter()
-                .map(|edge| edge.open))
+            && (0..self.edge_count())
+                .all(|edge| a.passages.edges.at(edge).open == b.passages.edges.at(edge).open)
             && a.passages.links == b.passages.links
             && a.passages.runs == b.passages.runs
     }

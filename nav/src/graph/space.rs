@@ -7,28 +7,30 @@ use super::ids::NodeId;
 use super::nav_graph::NavGraph;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
-use crate::engine::records::Trail;
-use crate::space::search_space::{BuiltIn, Sealed, steps_are_open};
+use crate::engine::queue::Narrow;
+use crate::engine::records::{Trail, Via};
+use crate::space::built_in::{BuiltIn, Sealed};
 use crate::tiles::regions::Labelled;
 use crate::tiles::stamps::{FAN_OUT, Stamps};
-use crate::{Cost, FiniteSpace, Revision, Route, SearchSpace, Step};
+use crate::{Cost, FiniteSpace, Revision, Route, SearchSpace, Step, Traveller};
 
 impl NavGraph {
     /// Whether every step of `route` can still be taken by whoever it was found for. Costs may have
     /// changed. An empty route is not open.
     pub fn is_route_open(&self, route: &Route<NodeId>) -> bool {
-        steps_are_open(self, route)
+        SearchSpace::is_route_open(self, route)
     }
 
     /// The step along an outgoing link, if that is open, as leading to `node`.
     #[inline]
     fn step(&self, link: usize, node: u32) -> Option<Step<NodeId>> {
-        let passage = &self.state.passages.links[link];
+        let passage = self.state.passages.links.at(link);
         (!passage.closed).then_some(Step {
             to: NodeId(node),
             cost: passage.cost,
             tags: passage.tags,
             teleport: passage.teleport,
+            link: None,
         })
     }
 
@@ -130,10 +132,25 @@ impl BuiltIn<NodeId> for NavGraph {
     }
 
     fn explore(&self, frontier: &mut Frontier, plan: &Plan<'_>, limit: Limit<'_>) -> Stop {
-        Explorer::new(&self.state, plan).explore(frontier, limit)
+        let explorer = Explorer::new(&self.state, plan);
+        if !plan.traveller.changes_costs() {
+            return explorer.explore(frontier, limit);
+        }
+        frontier.run::<Narrow>(limit, |visit, successors| {
+            self.steps_for(self.node(visit.key), plan.traveller, |step| {
+                let via = Via::from(step.teleport);
+                successors.offer(step.to.0.into(), step.cost.0, via, || {
+                    explorer.estimate(step.to.0)
+                });
+            });
+        })
     }
 
     fn write(&self, trail: Trail<'_>, plan: &Plan<'_>, route: &mut Route<NodeId>) {
         Explorer::new(&self.state, plan).write(trail, route);
+    }
+
+    fn point(&self, node: NodeId, _: &Traveller) -> Vec3 {
+        self.position(node)
     }
 }

@@ -70,7 +70,7 @@ impl Stored for NavGraph {
                 .topology
                 .edges
                 .iter()
-                .zip(&state.passages.edges)
+                .zip((0..).map(|edge| state.passages.edges.at(edge)))
                 .map(edge)
                 .collect(),
             closed_nodes: state

@@ -7,41 +7,46 @@ use alloc::vec::Vec;
 use glam::IVec2;
 
 use super::rules::{CENTER, DiagonalRule, Window};
-use crate::tiles::direction::{in_mask, is_diagonal};
 use crate::tiles::layout::Layout;
-use crate::tiles::paged::Paged;
 use crate::tiles::rect::Rect;
-use crate::tiles::regions::{Labelled, UNLABELLED};
 
 /// Bits that a load at any position is sure to hold.
 const WORD: usize = 56;
+/// Bytes in a page.
+const PAGE: usize = 4096;
 
 #[derive(Clone)]
 pub(super) struct Cells {
     pub layout: Layout,
     pub diagonals: DiagonalRule,
-    pub bitmaps: Arc<Bitmaps>,
-    labels: Paged<u32>,
+    pub bitmaps: Bitmaps,
 }
 
 /// Each bitmap has a border of blocked cells, so that no scan needs a bounds test.
 #[derive(Clone)]
 pub(super) struct Bitmaps {
     open: Bitmap,
-    /// For each straight direction, the cells at which a scan stops: blocked ones and jump points.
+    /// The cells where jump points do not hold: at or beside a dearer cell, or at the end of a link.
+    rough: Bitmap,
+    /// For each straight direction, the cells at which a scan stops: blocked, rough and jump points.
     /// Each is laid out so that its own direction runs towards higher bits.
     stops: [Bitmap; 4],
     padded: Padded,
 }
 
 #[derive(Clone, PartialEq)]
-struct Bitmap(Vec<u8>);
+struct Bitmap(Vec<Page>);
+
+/// Clones share the pages that neither has written to. Each ends with a copy of the next one's first
+/// bytes, so that a word never has to be read from two.
+type Page = Arc<[u8; PAGE + 8]>;
 
 /// The bitmaps as plain slices, which a search's inner loop can keep at hand.
 #[derive(Clone, Copy)]
 pub(super) struct Bits<'a> {
-    open: &'a [u8],
-    stops: [&'a [u8]; 4],
+    open: &'a [Page],
+    rough: &'a [Page],
+    stops: [&'a [Page]; 4],
     padded: Padded,
 }
 
@@ -103,20 +108,30 @@ impl Padded {
 
 impl Bitmap {
     fn filled(bits: usize, byte: u8) -> Self {
-        Self(vec![byte; bits / 8 + 9])
+        Self(vec![
+            Arc::new([byte; PAGE + 8]);
+            (bits / 8 + 9).div_ceil(PAGE)
+        ])
     }
 
     #[inline(always)]
     fn set(&mut self, bit: usize, value: bool) {
-        let byte = &mut self.0[bit / 8];
-        *byte = *byte & !(1 << (bit % 8)) | u8::from(value) << (bit % 8);
+        if (word(&self.0, bit) & 1 == 1) != value {
+            let (page, byte) = (bit / 8 / PAGE, bit / 8 % PAGE);
+            Arc::make_mut(&mut self.0[page])[byte] ^= 1 << (bit % 8);
+            if page > 0 && byte < 8 {
+                Arc::make_mut(&mut self.0[page - 1])[PAGE + byte] ^= 1 << (bit % 8);
+            }
+        }
     }
 }
 
 /// At least `WORD` bits from `bit` on, lowest first.
 #[inline(always)]
-fn word(bytes: &[u8], bit: usize) -> u64 {
-    let eight = bytes[bit / 8..bit / 8 + 8].try_into().unwrap_or_default();
+fn word(pages: &[Page], bit: usize) -> u64 {
+    let eight = pages[bit / 8 / PAGE][bit / 8 % PAGE..][..8]
+        .try_into()
+        .unwrap_or_default();
     u64::from_le_bytes(eight) >> (bit % 8)
 }
 
@@ -133,7 +148,12 @@ impl Bits<'_> {
 
     #[inline(always)]
     pub fn is_open(&self, place: Place) -> bool {
-        self.open[place.by_rows / 8] >> (place.by_rows % 8) & 1 == 1
+        word(self.open, place.by_rows) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn is_rough(&self, place: Place) -> bool {
+        word(self.rough, place.by_rows) & 1 == 1
     }
 
     /// For a cell on the grid.
@@ -167,6 +187,7 @@ impl Bitmaps {
         let [a, b, c, d] = &self.stops;
         Bits {
             open: &self.open.0,
+            rough: &self.rough.0,
             stops: [&a.0, &b.0, &c.0, &d.0],
             padded: self.padded,
         }
@@ -176,6 +197,12 @@ impl Bitmaps {
     #[inline(always)]
     pub fn is_open(&self, cell: IVec2) -> bool {
         self.bits().is_open(self.padded.place(cell))
+    }
+
+    /// Which of at least `WORD` cells from `first` on are open, as bits. It reads on past the row.
+    #[inline]
+    pub fn row(&self, first: IVec2) -> u64 {
+        word(&self.open.0, self.padded.place(first).by_rows)
     }
 
     /// Whether `length` cells from `first` along its row, all on the grid, are open.
@@ -199,8 +226,10 @@ impl Bitmaps {
         let onward = rule.onward();
         cells.cells().for_each(|cell| {
             let (window, place) = (self.window(cell), self.padded.place(cell));
+            let is_rough = self.bits().is_rough(place);
             for direction in [0, 2, 4, 6] {
                 let stops = window & CENTER == 0
+                    || is_rough
                     || onward[direction][window] & !rule.natural(direction) != 0;
                 self.stops[direction / 2].set(self.padded.bit(place, direction), stops);
             }
@@ -209,7 +238,6 @@ impl Bitmaps {
 }
 
 impl Cells {
-    /// No cell has a region yet.
     pub fn new(
         layout: Layout,
         diagonals: DiagonalRule,
@@ -227,6 +255,7 @@ impl Cells {
         let stops = core::array::from_fn(|_| Bitmap::filled(bits, 0xFF));
         let mut bitmaps = Bitmaps {
             open: Bitmap::filled(bits, 0),
+            rough: Bitmap::filled(bits, 0),
             stops,
             padded,
         };
@@ -238,8 +267,7 @@ impl Cells {
         Self {
             layout,
             diagonals,
-            bitmaps: Arc::new(bitmaps),
-            labels: Paged::new(UNLABELLED),
+            bitmaps,
         }
     }
 
@@ -257,22 +285,25 @@ impl Cells {
 
     /// Leaves the regions to the caller.
     pub fn set_open(&mut self, cell: IVec2, open: bool) {
-        let bitmaps = Arc::make_mut(&mut self.bitmaps);
-        bitmaps.set_open(cell, open);
-        bitmaps.refresh_stops(
+        self.bitmaps.set_open(cell, open);
+        self.bitmaps.refresh_stops(
             self.diagonals,
             Rect::of(cell).grown(1).intersection(self.layout.all()),
         );
     }
 
-    /// The keys of the open cells through which `cell` is joined to all its neighbours.
-    pub fn joined_to(&self, cell: IVec2) -> impl Iterator<Item = u32> + use<> {
-        // Any other diagonal step has an open cell beside it, and so joins nothing new.
-        let corners_join = self.diagonals == DiagonalRule::Free;
-        let (key, strides) = (self.layout.key(cell), self.layout.strides);
-        let directions = in_mask(self.moves(cell))
-            .filter(move |&direction| corners_join || !is_diagonal(direction));
-        directions.map(move |direction| key.wrapping_add_signed(strides[direction]))
+    pub fn set_rough(&mut self, cell: IVec2, is_rough: bool) {
+        let place = self.bitmaps.padded.place(cell);
+        if self.bitmaps.bits().is_rough(place) != is_rough {
+            self.bitmaps.rough.set(place.by_rows, is_rough);
+            self.bitmaps.refresh_stops(self.diagonals, Rect::of(cell));
+        }
+    }
+
+    /// Whether its derived bitmaps are those of `other`.
+    #[cfg(test)]
+    pub fn has_same_stops(&self, other: &Self) -> bool {
+        self.bitmaps.stops == other.bitmaps.stops && self.bitmaps.rough == other.bitmaps.rough
     }
 }
 
@@ -281,29 +312,5 @@ impl PartialEq for Cells {
         self.layout == other.layout
             && self.diagonals == other.diagonals
             && self.bitmaps.open == other.bitmaps.open
-            && self.bitmaps.stops == other.bitmaps.stops
-    }
-}
-
-impl Labelled for Cells {
-    #[inline]
-    fn is_open(&self, key: u32) -> bool {
-        self.bitmaps.is_open(self.layout.cell(key))
-    }
-
-    #[inline]
-    fn label(&self, key: u32) -> u32 {
-        self.labels.get(key as usize)
-    }
-
-    #[inline]
-    fn set_label(&mut self, key: u32, label: u32) {
-        self.labels.set(key as usize, label);
-    }
-
-    #[inline]
-    fn neighbours(&self, key: u32, out: &mut Vec<u32>) {
-        self.joined_to(self.layout.cell(key))
-            .for_each(|key| out.push(key));
     }
 }

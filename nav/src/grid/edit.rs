@@ -1,42 +1,43 @@
 //! Changes to a grid. The work follows the cells that change.
 
-use alloc::sync::Arc;
-
 use glam::{IVec2, Vec3};
 
 use super::cells::Cells;
 use super::nav_grid::{NavGrid, shape};
 use super::rules::DiagonalRule;
 use crate::check::COST_FACTOR;
-use crate::surface::obstacle::{Obstacle, ObstacleId, Obstacles};
+use crate::store::slots::Slots;
+use crate::surface::ground::Ground;
+use crate::surface::links::{self, Placed};
 use crate::tiles::layout::Layout;
-use crate::tiles::regions::{Labelled, UNLABELLED};
-use crate::{NavError, Tags};
+use crate::tiles::rect::Rect;
+use crate::{Link, LinkId, NavError, Obstacle, ObstacleId, Tags, Traveller};
 
 impl NavGrid {
     /// The same grid with the low corner of cell `[0, 0]` at `origin`, in metres.
-    /// Obstacles stay where they are in the world.
+    /// Obstacles and links stay where they are in the world.
     ///
     /// # Errors
-    /// If it is not finite, or more than a million cells from zero.
+    /// If it is not finite, or more than a million cells from zero, or a link would be off the grid.
     pub fn with_origin(self, origin: impl Into<Vec3>) -> Result<Self, NavError> {
         let layout = Layout::new(self.size(), origin.into(), self.cell_size())?;
-        Ok(self.with_layout(layout))
+        self.with_layout(layout)
     }
 
-    /// The same grid with cells `cell_size` metres wide. Obstacles stay where they are in the world.
+    /// The same grid with cells `cell_size` metres wide. Obstacles and links stay where they are in the world.
     ///
     /// # Errors
-    /// If it is not in 0.001..=100,000, or less than a millionth of the origin's distance from zero.
+    /// If it is not in 0.001..=100,000, or less than a millionth of the origin's distance from zero,
+    /// or a link would be off the grid.
     pub fn with_cell_size(self, cell_size: f32) -> Result<Self, NavError> {
         let layout = Layout::new(self.size(), self.origin(), cell_size)?;
-        Ok(self.with_layout(layout))
+        self.with_layout(layout)
     }
 
     /// The same grid with another rule for diagonal steps. This takes as long as building it.
     #[must_use]
     pub fn with_diagonal_rule(self, diagonals: DiagonalRule) -> Self {
-        self.rebuilt(self.cells.layout, diagonals)
+        self.rebuilt(self.cells.layout, diagonals, self.links.slots.clone())
     }
 
     /// Opens or closes a cell. An open cell stays blocked while an obstacle is on it.
@@ -51,7 +52,7 @@ impl NavGrid {
             0 => self.switch(cell, open),
             cover => self.cover.set(index, cover & !1 | u32::from(!open)),
         }
-        self.regions.repair(&mut self.cells);
+        self.repair_regions();
         Ok(())
     }
 
@@ -90,42 +91,77 @@ impl NavGrid {
     pub fn stamp(&mut self, obstacle: Obstacle) -> Result<ObstacleId, NavError> {
         obstacle.check()?;
         self.cover_with(&obstacle);
-        Ok(Arc::make_mut(&mut self.obstacles).insert(obstacle))
+        Ok(ObstacleId(self.obstacles.insert(obstacle)))
     }
 
     /// Takes an obstacle away and returns it, or `None` if it is not on the grid.
     pub fn lift(&mut self, id: ObstacleId) -> Option<Obstacle> {
-        let obstacle = Arc::make_mut(&mut self.obstacles).remove(id)?;
-        for cell in obstacle.cells(self.cells.layout) {
+        let obstacle = self.obstacles.remove(id.0)?;
+        for cell in obstacle
+            .on(&self.cells.layout)
+            .cells(self.cells.layout.all())
+        {
             let index = self.cells.layout.key(cell) as usize;
             let cover = self.cover.get(index) - 2;
             self.cover.set(index, if cover < 2 { 0 } else { cover });
             self.switch(cell, cover == 0);
         }
-        self.regions.repair(&mut self.cells);
+        self.repair_regions();
         Some(obstacle)
     }
 
-    /// Stamps checked obstacles on a grid that has none, keeping their ids.
-    pub(super) fn adopt(&mut self, obstacles: Arc<Obstacles>) {
+    /// Adds a link. Each end is the cell of its point, and the link sleeps while either is blocked.
+    ///
+    /// # Errors
+    /// If a number of the link is out of its range, an end is off the grid, or there are 2²⁰ links.
+    pub fn add_link(&mut self, link: Link) -> Result<LinkId, NavError> {
+        let placed = self.links.place(&self.cells.layout, link)?;
+        let id = self.links.insert(&self.cells.layout, placed);
+        self.wake(id);
+        self.repair_regions();
+        Ok(id)
+    }
+
+    /// Takes a link away and returns it, or `None` if it is not on the grid.
+    pub fn remove_link(&mut self, id: LinkId) -> Option<Link> {
+        let placed = self.links.remove(&self.cells.layout, id)?;
+        self.book_link(&placed, links::term(self, &placed), 0);
+        self.repair_regions();
+        Some(placed.link)
+    }
+
+    /// Stamps checked obstacles on a grid that has none, and wakes its links.
+    pub(super) fn adopt(&mut self, obstacles: Slots<Obstacle>, links: Slots<Placed<IVec2>>) {
         obstacles
-            .slots
             .iter()
-            .filter_map(|slot| slot.1.as_ref())
-            .for_each(|obstacle| self.cover_with(obstacle));
+            .for_each(|(_, obstacle)| self.cover_with(obstacle));
         self.obstacles = obstacles;
+        self.links.adopt(&self.cells.layout, links.clone());
+        links
+            .iter()
+            .for_each(|(handle, _)| self.wake(LinkId(handle)));
+        self.repair_regions();
     }
 
-    fn with_layout(mut self, layout: Layout) -> Self {
-        if !self.obstacles.slots.is_empty() {
-            return self.rebuilt(layout, self.diagonal_rule());
+    fn with_layout(mut self, layout: Layout) -> Result<Self, NavError> {
+        if self.obstacles.is_unused() && self.links.is_empty() {
+            self.cells.layout = layout;
+            self.stamps.shape = shape(&self.cells);
+            return Ok(self);
         }
-        self.cells.layout = layout;
-        self.stamps.shape = shape(&self.cells);
-        self
+        let mut links = self.links.slots.clone();
+        for (handle, placed) in self.links.slots.iter() {
+            links.set(handle.index, self.links.place(&layout, placed.link)?);
+        }
+        Ok(self.rebuilt(layout, self.diagonal_rule(), links))
     }
 
-    fn rebuilt(&self, layout: Layout, diagonals: DiagonalRule) -> Self {
+    fn rebuilt(
+        &self,
+        layout: Layout,
+        diagonals: DiagonalRule,
+        links: Slots<Placed<IVec2>>,
+    ) -> Self {
         let mut grid = Self::of(Cells::new(layout, diagonals, |cell| {
             self.is_open_beneath(cell)
         }));
@@ -135,16 +171,31 @@ impl NavGrid {
         self.tags
             .written()
             .for_each(|(index, tags)| grid.write_tags(layout.cell(index as u32), tags));
-        grid.adopt(Arc::clone(&self.obstacles));
+        grid.adopt(self.obstacles.clone(), links);
         grid
     }
 
     fn write_cost(&mut self, cell: IVec2, cost: f32) {
+        if self.cost(cell) == Some(cost) {
+            return;
+        }
         let (index, old) = (self.cells.layout.key(cell) as usize, self.term(cell));
         self.dear_cells =
             self.dear_cells + u32::from(cost > 1.0) - u32::from(self.costs.get(index) > 1.0);
-        self.costs.set(index, cost);
+        let was_dear = core::mem::replace(self.costs.at_mut(index), cost) > 1.0;
         self.book(cell, old);
+        if was_dear != (cost > 1.0) {
+            let round = Rect::of(cell)
+                .grown(1)
+                .intersection(self.cells.layout.all());
+            round.cells().for_each(|cell| {
+                if was_dear {
+                    self.refresh_rough(cell)
+                } else {
+                    self.cells.set_rough(cell, true)
+                }
+            });
+        }
     }
 
     fn write_tags(&mut self, cell: IVec2, tags: Tags) {
@@ -158,7 +209,10 @@ impl NavGrid {
     }
 
     fn cover_with(&mut self, obstacle: &Obstacle) {
-        for cell in obstacle.cells(self.cells.layout) {
+        for cell in obstacle
+            .on(&self.cells.layout)
+            .cells(self.cells.layout.all())
+        {
             let index = self.cells.layout.key(cell) as usize;
             let closed_beneath = !self.is_open_beneath(cell);
             self.cover.set(
@@ -167,7 +221,7 @@ impl NavGrid {
             );
             self.switch(cell, false);
         }
-        self.regions.repair(&mut self.cells);
+        self.repair_regions();
     }
 
     /// Sets what searches see of a cell, and notes what the regions must repair.
@@ -175,17 +229,58 @@ impl NavGrid {
         if self.cells.bitmaps.is_open(cell) == open {
             return;
         }
-        let (key, old) = (self.cells.layout.key(cell), self.term(cell));
+        let old = self.term(cell);
         self.cells.set_open(cell, open);
         self.book(cell, old);
-        if open {
-            self.regions.joined(key);
-        } else {
-            self.regions.retire(self.cells.label(key));
-            self.cells.set_label(key, UNLABELLED);
-            self.cells
-                .joined_to(cell)
-                .for_each(|key| self.regions.cut(key));
+        self.note_switch(cell);
+        let tile = self.cells.layout.tiling.index_of(cell);
+        for place in 0..self.links.count_in_tile(tile) {
+            let (id, placed) = self.links.nth_in_tile(tile, place);
+            if placed.cells.contains(&cell) {
+                self.book_link(&placed, links::term(self, &placed), 0);
+                self.wake(id);
+            }
         }
+    }
+
+    /// Finds the nodes of a link that is not in the stamps, and enters it there.
+    fn wake(&mut self, id: LinkId) {
+        if let Some(&placed) = self.links.slots.get(id.0) {
+            let nodes = links::find_nodes(self, &self.body(&Traveller::new()), &placed.link);
+            let placed = Placed { nodes, ..placed };
+            self.links.slots.set(id.0.index, placed);
+            self.book_link(&placed, 0, links::term(self, &placed));
+        }
+    }
+
+    fn book_link(&mut self, placed: &Placed<IVec2>, old: u64, new: u64) {
+        let tiling = self.cells.layout.tiling;
+        for cell in placed.cells {
+            self.stamps
+                .replace_in_tile(&tiling, tiling.index_of(cell), old, new);
+            self.work.0.dirty.push(tiling.index_of(cell));
+            self.refresh_rough(cell);
+        }
+    }
+
+    fn refresh_rough(&mut self, cell: IVec2) {
+        let is_dear = |cell| self.cost(cell).is_some_and(|cost| cost > 1.0);
+        let is_rough = Rect::of(cell).grown(1).cells().any(is_dear)
+            || self.links.may_end_in(&self.cells.layout, cell);
+        self.cells.set_rough(cell, is_rough);
+    }
+
+    /// Panics unless its bitmaps, stamps and regions are those of a grid built afresh.
+    #[cfg(test)]
+    pub(crate) fn validate(&self) {
+        let fresh = self.rebuilt(
+            self.cells.layout,
+            self.diagonal_rule(),
+            self.links.slots.clone(),
+        );
+        assert!(*self == fresh && self.cells.has_same_stops(&fresh.cells));
+        assert!(self.stamps.blocks().eq(fresh.stamps.blocks()));
+        self.regions.validate();
+        crate::validate::regions(self, |cell| self.regions.region(self.part(cell)));
     }
 }

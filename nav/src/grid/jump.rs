@@ -1,13 +1,18 @@
-//! Jump-point search on a uniform grid.
+//! Jump-point search.
 //!
 //! Of all equally short routes it follows only those that sweep first (diagonally, or with four
 //! neighbours along a column) and then run straight. A scan along a row or column finds its next
 //! stop with a bit search. The cells at which a sweep turns into a scan are never queued (Harabor
 //! and Grastien, 2014), so one successor lies a sweep and then a scan from its parent.
+//!
+//! A move is left out only where the 3 x 3 cells round its start hold another way that costs no more.
+//! So it stays exact among dearer cells and links, if every jump ends at the rough cells round those,
+//! and they try all their steps.
 
 use glam::IVec2;
 
 use super::cells::{Bits, Cells, Place};
+use super::plain::View;
 use super::rules::{DiagonalRule, Onward};
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
@@ -16,6 +21,7 @@ use crate::engine::records::Via;
 use crate::surface::targets::Targets;
 use crate::tiles::direction::{self, OFFSETS, turn};
 use crate::tiles::layout::Layout;
+use crate::tiles::rect::Rect;
 
 /// A sweep pauses in the queue after this many cells, so that one that leads away from the goal
 /// costs little (Sturtevant and Rabin, 2016).
@@ -36,8 +42,10 @@ struct Found {
     count: usize,
 }
 
-/// `FOUR` tells whether cells have four neighbours, which changes the directions that sweep.
-struct Jumper<'a, const FOUR: bool> {
+/// `FOUR` tells whether cells have four neighbours, which changes the directions that sweep. Without
+/// `CAREFUL`, no cell is rough and nobody asks what was read.
+struct Jumper<'a, const FOUR: bool, const CAREFUL: bool> {
+    view: View<'a>,
     layout: Layout,
     bits: Bits<'a>,
     onward: &'static Onward,
@@ -46,33 +54,40 @@ struct Jumper<'a, const FOUR: bool> {
 }
 
 pub(super) fn explore(
-    cells: &Cells,
+    view: View<'_>,
     frontier: &mut Frontier,
     plan: &Plan<'_>,
     limit: Limit<'_>,
 ) -> Stop {
+    let (cells, targets) = (&view.grid.cells, view.targets(plan));
     let start = cells.layout.cell(plan.start as u32);
-    if let Some(goal) = plan.only_goal
-        && let Some(cost) = direct_cost(cells, start, cells.layout.cell(goal as u32))
+    if let Some(goal) = plan.only_goal.filter(|_| !targets.has_shortcuts())
+        && let Some(cost) = direct_cost(cells, plan, start, cells.layout.cell(goal as u32))
     {
         return frontier.run::<Narrow>(limit, |_, successors| successors.accept(goal, cost, 0, 0));
     }
-    match cells.diagonals {
-        DiagonalRule::Never => Jumper::<true>::new(cells, plan).explore(frontier, limit),
-        _ => Jumper::<false>::new(cells, plan).explore(frontier, limit),
+    let is_careful =
+        view.grid.dear_cells > 0 || !view.grid.links.is_empty() || plan.reads.is_some();
+    match (cells.diagonals, is_careful) {
+        (DiagonalRule::Never, _) => {
+            Jumper::<true, true>::new(view, plan, targets).explore(frontier, limit)
+        }
+        (_, true) => Jumper::<false, true>::new(view, plan, targets).explore(frontier, limit),
+        (_, false) => Jumper::<false, false>::new(view, plan, targets).explore(frontier, limit),
     }
 }
 
 /// The cost of one sweep and one scan to `goal`, if nothing is in their way. No route is cheaper,
 /// and most short ones are like that.
-fn direct_cost(cells: &Cells, mut cell: IVec2, goal: IVec2) -> Option<u64> {
-    let mut cost = 0;
+fn direct_cost(cells: &Cells, plan: &Plan<'_>, mut cell: IVec2, goal: IVec2) -> Option<u64> {
+    let (mut cost, bits) = (0, cells.bitmaps.bits());
     for (step, count) in legs(cells.diagonals, cell, goal) {
         let Some(direction) = direction::of_offset(step) else {
             continue;
         };
         for _ in 0..count {
-            if cells.moves(cell) >> direction & 1 == 0 {
+            plan.reads.inspect(|reads| reads(Rect::of(cell)));
+            if cells.moves(cell) >> direction & 1 == 0 || bits.is_rough(bits.place(cell)) {
                 return None;
             }
             cell += step;
@@ -92,16 +107,17 @@ pub(super) fn legs(rule: DiagonalRule, from: IVec2, to: IVec2) -> [(IVec2, i32);
     [sweep, delta - sweep].map(|leg| (leg.signum(), leg.abs().max_element()))
 }
 
-impl<'a, const FOUR: bool> Jumper<'a, FOUR> {
+impl<'a, const FOUR: bool, const CAREFUL: bool> Jumper<'a, FOUR, CAREFUL> {
     const SHAPE: DiagonalRule = if FOUR {
         DiagonalRule::Never
     } else {
         DiagonalRule::BothSides
     };
 
-    fn new(cells: &'a Cells, plan: &'a Plan<'a>) -> Self {
-        let targets = Targets::new(&cells.layout, plan);
+    fn new(view: View<'a>, plan: &'a Plan<'a>, targets: Targets) -> Self {
+        let cells = &view.grid.cells;
         Self {
+            view,
             layout: cells.layout,
             bits: cells.bitmaps.bits(),
             onward: cells.diagonals.onward(),
@@ -119,6 +135,11 @@ impl<'a, const FOUR: bool> Jumper<'a, FOUR> {
         frontier.run::<Narrow>(limit, |visit, successors| {
             let cell = self.layout.cell(visit.key as u32);
             let place = self.bits.place(cell);
+            if CAREFUL && self.bits.is_rough(place) {
+                return self
+                    .view
+                    .expand(visit.key as u32, self.plan, &self.targets, successors);
+            }
             let directions = self.onward[usize::from(visit.via).min(8)][self.bits.window(place)];
             found.count = 0;
             self.follow::<0>(directions, cell, place, &mut found);
@@ -174,8 +195,10 @@ impl<'a, const FOUR: bool> Jumper<'a, FOUR> {
             cell += OFFSETS[DIRECTION];
             place = self.bits.moved(place, OFFSETS[DIRECTION]);
             cost += self.layout.step_cost(DIRECTION);
+            self.note_read(cell, cell);
             let directions = onward[self.bits.window(place)];
             if directions & !Self::SHAPE.natural(DIRECTION) != 0
+                || (CAREFUL && self.bits.is_rough(place))
                 || swept == SWEEP_LIMIT
                 || self.targets.bounds.contains(cell)
             {
@@ -218,6 +241,7 @@ impl<'a, const FOUR: bool> Jumper<'a, FOUR> {
                 distance = distance.min(near.max(1));
             }
         }
+        self.note_read(cell, cell + step * distance);
         let (cell, cost) = (
             cell + step * distance,
             cost + distance as u64 * self.layout.steps[0],
@@ -230,6 +254,13 @@ impl<'a, const FOUR: bool> Jumper<'a, FOUR> {
                 arrival: direction as Via,
             },
         );
+    }
+
+    #[inline(always)]
+    fn note_read(&self, from: IVec2, to: IVec2) {
+        if CAREFUL && let Some(reads) = self.plan.reads {
+            reads(Rect::new(from.min(to), from.max(to)));
+        }
     }
 
     #[inline(always)]

@@ -1,24 +1,29 @@
 //! The grid, how it is made, and what can be read from it.
 
-use alloc::sync::Arc;
 use core::fmt;
 
 use glam::{IVec2, UVec2, Vec3, Vec3Swizzles};
 
 use super::cells::Cells;
+use super::regions::Work;
 use super::rules::DiagonalRule;
 use crate::store::mix::{bits, mix};
-use crate::surface::obstacle::Obstacles;
+use crate::store::scratch::Scratch;
+use crate::store::slots::Slots;
+use crate::surface::links::Links;
+use crate::surface::walk::walk_grid;
 use crate::tiles::layout::Layout;
 use crate::tiles::paged::Paged;
-use crate::tiles::regions::Regions;
-use crate::tiles::stamps::{FAN_OUT, Stamps};
-use crate::{NavError, Revision, Tags};
+use crate::tiles::rect::Rect;
+use crate::tiles::stamps::Stamps;
+use crate::tiles::tile_regions::TileRegions;
+use crate::tiles::tiling::AREA;
+use crate::{NavError, Obstacle, Revision, Tags};
 
 /// A flat grid of cells that are blocked or have a cost of 1 or more. Its nodes are `IVec2`.
 ///
 /// Cell `[x, y]` is walked at `origin + (x + 0.5, 0, y + 0.5) * cell_size`. A step costs its length
-/// in metres times the mean cost of its two cells. While every cell costs 1, searches use jump
+/// in metres times the mean cost of its two cells. Searches cross ground that costs 1 by jump
 /// points. Each side has at most 32,768 cells, and the whole at most 8,192².
 ///
 /// Two grids are equal if a search cannot tell them apart, whether cells were closed or stamped.
@@ -34,10 +39,16 @@ pub struct NavGrid {
     pub(super) tagged_cells: [u32; 32],
     /// Twice the number of obstacles on a cell, plus 1 if it is closed under them.
     pub(super) cover: Paged<u32>,
-    pub(super) obstacles: Arc<Obstacles>,
-    pub(super) regions: Regions,
+    pub(super) obstacles: Slots<Obstacle>,
+    pub(super) links: Links<IVec2>,
+    /// Each open cell's component, with a page for each tile.
+    pub(super) components: Paged<u16, AREA>,
+    pub(super) regions: TileRegions,
     pub(super) stamps: Stamps,
+    pub(super) work: Scratch<Work>,
 }
+
+walk_grid!(NavGrid, IVec2);
 
 impl NavGrid {
     /// A grid of `[columns, rows]` open cells, with origin 0 and cell size 1.
@@ -120,27 +131,31 @@ impl NavGrid {
     }
 
     /// A grid of these cells, with no costs, tags or obstacles.
-    pub(super) fn of(mut cells: Cells) -> Self {
+    pub(super) fn of(cells: Cells) -> Self {
         let layout = cells.layout;
-        let mut regions = Regions::new();
-        regions.label(&mut cells, 0..layout.cell_count());
-        regions.shrink();
         let mut grid = Self {
-            stamps: Stamps::new(shape(&cells), layout.cell_count() as usize),
+            stamps: Stamps::for_tiles(shape(&cells), &layout.tiling),
             cells,
             costs: Paged::new(1.0),
             tags: Paged::new(Tags::NONE),
             dear_cells: 0,
             tagged_cells: [0; 32],
             cover: Paged::new(0),
-            obstacles: Arc::default(),
-            regions,
+            obstacles: Slots::default(),
+            links: Links::new(0),
+            components: Paged::new(0),
+            regions: TileRegions::new(layout.tiling.count()),
+            work: Scratch::default(),
         };
         layout.all().cells().for_each(|cell| {
             if !grid.cells.bitmaps.is_open(cell) {
                 grid.book(cell, 0);
             }
         });
+        grid.work.0.dirty.extend(0..layout.tiling.count());
+        grid.repair_regions();
+        grid.regions.shrink();
+        grid.work = Scratch::default();
         grid
     }
 
@@ -167,17 +182,11 @@ impl NavGrid {
             ^ (bits(cost) << 32 | u64::from(tags.bits())))
     }
 
-    /// Enters a cell's present state in place of the term `old`, in every block whose steps it affects.
+    /// Enters a cell's present state in place of the term `old`, in every tile whose steps it affects.
     pub(super) fn book(&mut self, cell: IVec2, old: u64) {
-        let (new, layout) = (self.term(cell), &self.cells.layout);
-        let (min, max) = (
-            (cell - 1).max(IVec2::ZERO),
-            (cell + 1).min(layout.all().max),
-        );
-        for y in min.y..=max.y {
-            let [first, last] =
-                [min.x, max.x].map(|x| layout.key(IVec2::new(x, y)) as usize / FAN_OUT);
-            (first..=last).for_each(|block| self.stamps.replace(block, old, new));
+        let (new, tiling) = (self.term(cell), self.cells.layout.tiling);
+        for tile in tiling.touched_by(Rect::of(cell).grown(1)) {
+            self.stamps.replace_in_tile(&tiling, tile, old, new);
         }
     }
 
@@ -193,7 +202,10 @@ pub(super) fn shape(cells: &Cells) -> u64 {
 
 impl PartialEq for NavGrid {
     fn eq(&self, other: &Self) -> bool {
-        self.cells == other.cells && self.costs == other.costs && self.tags == other.tags
+        self.cells == other.cells
+            && self.costs == other.costs
+            && self.tags == other.tags
+            && self.revision() == other.revision()
     }
 }
 

@@ -1,6 +1,5 @@
 //! The stored form of a grid.
 
-use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
@@ -9,18 +8,20 @@ use super::cells::Cells;
 use super::nav_grid::NavGrid;
 use super::rules::DiagonalRule;
 use crate::NavError;
-use crate::save::{Stored, ensure, stored};
-use crate::surface::obstacle::{Obstacle, Obstacles};
+use crate::Obstacle;
+use crate::save::{Extended, Grown, Stored, ensure, stored};
+use crate::store::slots::{Slots, SlotsWire};
+use crate::surface::wire::{LinksWire, ObstacleWire};
 use crate::tiles::layout::Layout;
 
 stored!(NavGrid, b"UFNG");
-stored!(Obstacle);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct GridWire {
     size: [u32; 2],
     origin: [f32; 3],
+    /// Negated if `more` follows.
     cell_size: f32,
     diagonals: DiagonalRule,
     /// A bit for each cell, row by row and lowest bit first, set if it is open under any obstacles.
@@ -29,32 +30,54 @@ pub(crate) struct GridWire {
     costs: Vec<(u32, f32)>,
     tags: Vec<(u32, u32)>,
     /// Each slot's generation and obstacle, and the empty slots in the order of reuse, last first.
-    obstacles: Vec<(u32, Option<ObstacleWire>)>,
+    obstacles: SlotsWire<Extended<ObstacleWire>>,
     free: Vec<u32>,
+    /// Version 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    more: Option<LinksWire>,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct ObstacleWire {
-    center: [f32; 2],
-    axis: [f32; 2],
-    half_size: [f32; 2],
-    radius: f32,
+impl Grown for GridWire {
+    const NAME: &str = "GridWire";
+    const FIELDS: &[&str] = &[
+        "size",
+        "origin",
+        "cell_size",
+        "diagonals",
+        "open",
+        "costs",
+        "tags",
+        "obstacles",
+        "free",
+        "more",
+    ];
+    type More = LinksWire;
+
+    fn more(&mut self) -> Option<&mut Option<LinksWire>> {
+        (self.cell_size < 0.0).then_some(&mut self.more)
+    }
 }
 
 impl Stored for NavGrid {
-    type Wire = GridWire;
+    type Wire = Extended<GridWire>;
+    const VERSION: u16 = 2;
 
-    fn to_wire(&self) -> GridWire {
+    fn to_wire(&self) -> Self::Wire {
         let layout = &self.cells.layout;
         let mut open = alloc::vec![0; layout.cell_count().div_ceil(8) as usize];
         for (place, cell) in layout.all().cells().enumerate() {
             open[place / 8] |= u8::from(self.is_open_beneath(cell)) << (place % 8);
         }
-        GridWire {
+        let (obstacles, free) = self.obstacles.to_wire(Obstacle::to_wire);
+        let more = (!self.links.slots.is_unused()).then(|| LinksWire::of(&self.links));
+        Extended(GridWire {
             size: self.size().into(),
             origin: self.origin().into(),
-            cell_size: self.cell_size(),
+            cell_size: if more.is_some() {
+                -self.cell_size()
+            } else {
+                self.cell_size()
+            },
             diagonals: self.diagonal_rule(),
             open,
             costs: self
@@ -67,18 +90,14 @@ impl Stored for NavGrid {
                 .written()
                 .map(|(place, tags)| (place as u32, tags.bits()))
                 .collect(),
-            obstacles: self
-                .obstacles
-                .slots
-                .iter()
-                .map(|(generation, slot)| (*generation, slot.as_ref().map(Obstacle::to_wire)))
-                .collect(),
-            free: self.obstacles.free.clone(),
-        }
+            obstacles,
+            free,
+            more,
+        })
     }
 
-    fn from_wire(wire: GridWire) -> Result<Self, NavError> {
-        let layout = Layout::new(wire.size.into(), wire.origin.into(), wire.cell_size)?;
+    fn from_wire(Extended(wire): Self::Wire) -> Result<Self, NavError> {
+        let layout = Layout::new(wire.size.into(), wire.origin.into(), wire.cell_size.abs())?;
         ensure(
             wire.open.len() == layout.cell_count().div_ceil(8) as usize,
             "its cells do not match its size",
@@ -98,51 +117,11 @@ impl Stored for NavGrid {
             .into_iter()
             .try_for_each(|(place, tags)| grid.set_tags(cell(place)?, tags))?;
 
-        let slot = |(generation, slot): (u32, Option<ObstacleWire>)| {
-            Ok((generation, slot.map(Obstacle::from_wire).transpose()?))
-        };
-        let slots = wire
-            .obstacles
-            .into_iter()
-            .map(slot)
-            .collect::<Result<Vec<_>, NavError>>()?;
-        let mut free = wire.free.clone();
-        free.sort_unstable();
-        let empty = (0..)
-            .zip(&slots)
-            .filter(|(_, slot)| slot.1.is_none())
-            .map(|(index, _)| index);
-        ensure(
-            free.into_iter().eq(empty),
-            "its list of free obstacle slots is wrong",
-        )?;
-        grid.adopt(Arc::new(Obstacles {
-            slots,
-            free: wire.free,
-        }));
+        let links = wire.more.unwrap_or_default().load(&layout, &grid.links)?;
+        grid.adopt(
+            Slots::from_wire(wire.obstacles, &wire.free, Obstacle::from_wire)?,
+            links,
+        );
         Ok(grid)
-    }
-}
-
-impl Stored for Obstacle {
-    type Wire = ObstacleWire;
-
-    fn to_wire(&self) -> ObstacleWire {
-        ObstacleWire {
-            center: self.center.into(),
-            axis: self.axis.into(),
-            half_size: self.half_size.into(),
-            radius: self.radius,
-        }
-    }
-
-    fn from_wire(wire: ObstacleWire) -> Result<Self, NavError> {
-        let obstacle = Self {
-            center: wire.center.into(),
-            axis: wire.axis.into(),
-            half_size: wire.half_size.into(),
-            radius: wire.radius,
-        };
-        obstacle.check().map(|()| obstacle)
     }
 }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use crate::FiniteSpace;
 use crate::engine::guide::FAR;
-use crate::space::search_space::dense_keys;
+use crate::space::built_in::dense_keys;
 use crate::store::key_index::KeyIndex;
 use crate::store::mix::mix;
 

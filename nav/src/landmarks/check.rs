@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use super::prepared::Landmarks;
 use crate::SearchSpace;
-use crate::space::search_space::{BuiltIn, Sealed, dense_keys};
+use crate::space::built_in::{BuiltIn, Sealed, dense_keys};
 use crate::store::mix::{mix, mix_all};
 use crate::tiles::stamps::{FAN_OUT, Stamps};
 
@@ -28,7 +28,7 @@ impl LandmarkCheck {
         checked.fit(
             space
                 .built_in(Sealed)
-                .map_or(0, |fast| fast.stamps().groups().len()),
+                .map_or(0, |fast| fast.stamps().group_count()),
         );
         checked
     }
@@ -90,7 +90,7 @@ impl LandmarkCheck {
         prepared: &Stamps,
     ) -> bool {
         let stamps = fast.stamps();
-        self.fit(stamps.groups().len());
+        self.fit(stamps.group_count());
         let check = |now: u64, then: u64, passed: &mut u64, check: &mut dyn FnMut() -> bool| {
             let hash = mix(now ^ landmarks.id());
             now == then || *passed == hash || check().then(|| *passed = hash).is_some()
@@ -102,28 +102,26 @@ impl LandmarkCheck {
             });
             passes
         };
-        let groups = stamps
-            .groups()
-            .iter()
-            .zip(prepared.groups())
-            .zip(&mut self.passed);
-        groups
-            .enumerate()
-            .all(|(group, ((&now, &then), (passed, blocks)))| {
-                now == then
-                    || check(now, then, passed, &mut || {
-                        (group * FAN_OUT..)
-                            .zip(blocks.iter_mut())
-                            .all(|(block, passed)| {
-                                check(
-                                    stamps.block(block),
-                                    prepared.block(block),
-                                    passed,
-                                    &mut || block_passes(block),
-                                )
-                            })
-                    })
-            })
+        let groups = self.passed.iter_mut().take(stamps.group_count());
+        groups.enumerate().all(|(group, (passed, blocks))| {
+            check(
+                stamps.group(group),
+                prepared.group(group),
+                passed,
+                &mut || {
+                    (group * FAN_OUT..)
+                        .zip(blocks.iter_mut())
+                        .all(|(block, passed)| {
+                            check(
+                                stamps.block(block),
+                                prepared.block(block),
+                                passed,
+                                &mut || block_passes(block),
+                            )
+                        })
+                },
+            )
+        })
     }
 
     fn fit(&mut self, groups: usize) {

@@ -9,7 +9,7 @@ use crate::NavError;
 use crate::engine::guide::{FAR, MAX_WIDTH, Table};
 use crate::save::{Stored, ensure, stored};
 use crate::store::key_index::KeyIndex;
-use crate::tiles::stamps::{FAN_OUT, Stamps};
+use crate::tiles::stamps::Stamps;
 
 stored!(Landmarks, b"UFNL");
 
@@ -36,7 +36,6 @@ impl Stored for Landmarks {
     fn to_wire(&self) -> LandmarksWire {
         let (table, values) = (self.table(), self.table().values());
         let above = core::iter::repeat_n(&0, table.width).chain(values);
-        let blocks = (table.index.dense() as usize).div_ceil(FAN_OUT);
         LandmarksWire {
             dense_keys: table.index.dense(),
             sparse_keys: table.index.sparse_keys().to_vec(),
@@ -48,12 +47,11 @@ impl Stored for Landmarks {
                 .zip(above)
                 .map(|(&value, &above)| value as i32 - above as i32)
                 .collect(),
-            ledger: self.0.stamps.as_ref().map(|ledger| {
-                (
-                    ledger.shape,
-                    (0..blocks).map(|block| ledger.block(block)).collect(),
-                )
-            }),
+            ledger: self
+                .0
+                .stamps
+                .as_ref()
+                .map(|ledger| (ledger.shape, ledger.blocks().collect())),
             id: self.id(),
         }
     }
@@ -85,8 +83,7 @@ impl Stored for Landmarks {
 
         let mut ledger = None;
         if let Some((shape, blocks)) = wire.ledger {
-            ensure(blocks.len() == dense.div_ceil(FAN_OUT), DAMAGED)?;
-            let ledger = ledger.insert(Stamps::new(shape, dense));
+            let ledger = ledger.insert(Stamps::new(shape, blocks.len()));
             blocks
                 .into_iter()
                 .enumerate()

@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use crate::Cost;
-use crate::engine::plan::Traveller;
+use crate::Traveller;
+use crate::{Cost, LinkId, RouteOutcome, SearchSpace};
 
 /// The most nodes for which [`Route::with_limit`] sets memory aside at once.
 const MAX_RESERVED: usize = 1 << 16;
@@ -37,6 +37,8 @@ pub struct Teleport {
     pub node: usize,
     /// The place of its entrance in [`Route::points`].
     pub point: usize,
+    /// The link of a grid that it takes.
+    pub link: Option<LinkId>,
 }
 
 impl<N> Default for Route<N> {
@@ -54,7 +56,7 @@ impl<N> Route<N> {
             teleports: Vec::new(),
             corners: Vec::new(),
             cost: Cost::ZERO,
-            traveller: Traveller::ANYONE,
+            traveller: Traveller::new(),
             cell_size: None,
             limit: None,
             excess: 0,
@@ -99,6 +101,11 @@ impl<N> Route<N> {
         self.cost
     }
 
+    /// Whom it was found for.
+    pub fn traveller(&self) -> Traveller {
+        self.traveller
+    }
+
     /// Whether it has no nodes.
     pub fn is_empty(&self) -> bool {
         self.nodes.is_empty()
@@ -111,7 +118,22 @@ impl<N> Route<N> {
         self.teleports.clear();
         self.corners.clear();
         (self.cost, self.traveller, self.cell_size, self.excess) =
-            (Cost::ZERO, Traveller::ANYONE, None, 0);
+            (Cost::ZERO, Traveller::new(), None, 0);
+    }
+
+    /// Tells an empty route whom and what kind of space it is for.
+    #[inline]
+    pub(crate) fn label(&mut self, space: &impl SearchSpace<Node = N>, traveller: &Traveller) {
+        self.traveller = *traveller;
+        self.cell_size = space.tiles().map(|tiles| tiles.cells().cell_size());
+    }
+
+    /// If it has outgrown its limit, empties it and says so.
+    #[inline]
+    pub(crate) fn too_long(&mut self) -> Option<RouteOutcome> {
+        let needed = (self.excess > 0).then_some(self.nodes.len() + self.excess)?;
+        self.clear();
+        Some(RouteOutcome::TooLong { needed })
     }
 
     /// Appends nodes if they fit, and otherwise only counts them. Returns whether they fitted.
@@ -137,11 +159,12 @@ impl<N> Route<N> {
     }
 
     /// Appends a node that is reached by a teleport from the last.
-    pub(crate) fn teleport_to(&mut self, node: N, point: Vec3) {
+    pub(crate) fn teleport_to(&mut self, node: N, point: Vec3, link: Option<LinkId>) {
         if self.extend([node].into_iter()) {
             self.teleports.push(Teleport {
                 node: self.nodes.len() - 2,
                 point: self.points.len() - 1,
+                link,
             });
             self.points.push(point);
         }
@@ -150,13 +173,18 @@ impl<N> Route<N> {
     /// Appends a point, in place of the last if that lies on the way to it.
     #[inline]
     pub(crate) fn add_point(&mut self, point: Vec3) {
-        let count = self.points.len();
-        if let [.., before, last] = self.points.as_mut_slice()
-            && self
-                .teleports
+        self.add_point_after(
+            self.teleports
                 .last()
-                .is_none_or(|teleport| teleport.point + 2 < count)
-        {
+                .map_or(0, |teleport| teleport.point + 1),
+            point,
+        );
+    }
+
+    /// The same, but the points up to the place `fixed` stay.
+    #[inline]
+    pub(crate) fn add_point_after(&mut self, fixed: usize, point: Vec3) {
+        if let [.., before, last] = &mut self.points[fixed..] {
             let (behind, ahead) = (*last - *before, point - *last);
             let along = behind.dot(ahead);
             if along > 0.0 && behind.cross(ahead).length_squared() <= 1e-8 * along * along {

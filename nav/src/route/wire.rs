@@ -6,10 +6,10 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::found::{Route, Teleport};
+use crate::Traveller;
 use crate::check::CELL_SIZE;
-use crate::engine::plan::Traveller;
-use crate::save::ensure;
-use crate::{Cost, NavError};
+use crate::save::{Extended, Grown, ensure};
+use crate::{Cost, LinkId, NavError};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,13 +21,57 @@ struct RouteWire<'a, N: Clone> {
     corners: Vec<u32>,
     cost: u64,
     avoid: u32,
+    /// 0 if `more` follows.
     agent_size: u32,
     cell_size: Option<f32>,
     limit: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    more: Option<More>,
+}
+
+/// Version 2.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct More {
+    traveller: Traveller,
+    /// For each teleport.
+    links: Vec<Option<LinkId>>,
+}
+
+impl<N: Clone> Grown for RouteWire<'_, N> {
+    const NAME: &'static str = "RouteWire";
+    const FIELDS: &'static [&'static str] = &[
+        "nodes",
+        "points",
+        "teleports",
+        "corners",
+        "cost",
+        "avoid",
+        "agent_size",
+        "cell_size",
+        "limit",
+        "more",
+    ];
+    type More = More;
+
+    fn more(&mut self) -> Option<&mut Option<More>> {
+        (self.agent_size == 0).then_some(&mut self.more)
+    }
+}
+
+fn traveller(avoid: u32, agent_size: u32) -> Traveller {
+    Traveller::new().avoiding(avoid).with_agent_size(agent_size)
 }
 
 impl<N: Clone + Serialize> Serialize for Route<N> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (avoid, size) = (self.traveller.avoid.bits(), self.traveller.size);
+        let links: Vec<_> = self
+            .teleports
+            .iter()
+            .map(|teleport| teleport.link)
+            .collect();
+        let is_new = self.traveller != traveller(avoid, size) || links.iter().any(Option::is_some);
         let wire = RouteWire {
             nodes: Cow::Borrowed(self.nodes()),
             points: self.points.iter().map(|point| point.to_array()).collect(),
@@ -38,8 +82,12 @@ impl<N: Clone + Serialize> Serialize for Route<N> {
                 .collect(),
             corners: self.corners.clone(),
             cost: self.cost.0,
-            avoid: self.traveller.avoid.bits(),
-            agent_size: self.traveller.size,
+            avoid,
+            agent_size: if is_new { 0 } else { size },
+            more: is_new.then_some(More {
+                traveller: self.traveller,
+                links,
+            }),
             cell_size: self.cell_size,
             limit: self.limit.and_then(|limit| limit.try_into().ok()),
         };
@@ -49,7 +97,7 @@ impl<N: Clone + Serialize> Serialize for Route<N> {
 
 impl<'de, N: Clone + Deserialize<'de>> Deserialize<'de> for Route<N> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        checked(RouteWire::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+        checked(Extended::deserialize(deserializer)?.0).map_err(serde::de::Error::custom)
     }
 }
 
@@ -78,11 +126,19 @@ fn checked<N: Clone>(wire: RouteWire<'_, N>) -> Result<Route<N>, NavError> {
             && corners_fit
             && points_fit
             && wire.cost <= Cost::MAX.0
-            && wire.agent_size > 0,
+            && wire
+                .more
+                .as_ref()
+                .is_none_or(|more| more.links.len() == wire.teleports.len()),
         "its parts do not agree",
     )?;
     wire.cell_size
         .map_or(Ok(()), |size| CELL_SIZE.check("the cell size", size))?;
+    let (traveller, links) = wire.more.map_or(
+        (traveller(wire.avoid, wire.agent_size), Vec::new()),
+        |more| (more.traveller, more.links),
+    );
+    let mut links = links.into_iter();
     Ok(Route {
         nodes: wire.nodes.into_owned(),
         points: wire.points.into_iter().map(Into::into).collect(),
@@ -92,14 +148,12 @@ fn checked<N: Clone>(wire: RouteWire<'_, N>) -> Result<Route<N>, NavError> {
             .map(|[node, point]| Teleport {
                 node: node as usize,
                 point: point as usize,
+                link: links.next().flatten(),
             })
             .collect(),
         corners: wire.corners,
         cost: Cost(wire.cost),
-        traveller: Traveller {
-            avoid: wire.avoid.into(),
-            size: wire.agent_size,
-        },
+        traveller,
         cell_size: wire.cell_size,
         limit: wire.limit.map(|limit| limit as usize),
         excess: 0,

@@ -4,7 +4,7 @@ use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
 use crate::engine::queue::{Narrow, Wide};
 use crate::engine::records::{TELEPORT, Via};
-use crate::space::search_space::{Sealed, dense_keys};
+use crate::space::built_in::{Sealed, dense_keys, link_between};
 use crate::{Cost, Route, SearchSpace};
 
 pub(super) fn frontier_for<S: SearchSpace>(space: &S) -> Frontier {
@@ -33,10 +33,8 @@ pub(super) fn explore<S: SearchSpace>(
         return fast.explore(frontier, plan, limit);
     }
     frontier.run::<Wide>(limit, |visit, successors| {
-        space.steps(space.node(visit.key), |step| {
-            if !step.tags.intersects(plan.traveller.avoid)
-                && let Some(key) = space.key(step.to)
-            {
+        space.steps_for(space.node(visit.key), plan.traveller, |step| {
+            if let Some(key) = space.key(step.to) {
                 successors.offer(key, step.cost.0, Via::from(step.teleport), || {
                     plan.estimate(key, estimate(step.to).0)
                 });
@@ -45,7 +43,7 @@ pub(super) fn explore<S: SearchSpace>(
     })
 }
 
-/// Fills an empty route with the way to `end`, which ends the search.
+/// Fills an empty route with the way to `end`. It turns the parent links round: see `Records::trail`.
 pub(super) fn write<S: SearchSpace>(
     space: &S,
     frontier: &mut Frontier,
@@ -55,16 +53,21 @@ pub(super) fn write<S: SearchSpace>(
 ) {
     let slot = frontier.records.slot(end);
     route.cost = Cost(frontier.records.visit(slot, end).cost);
-    route.traveller = plan.traveller;
+    route.label(space, plan.traveller);
     let mut trail = frontier.records.trail(end);
     if let Some(fast) = space.built_in(Sealed) {
         return fast.write(trail, plan, route);
     }
+    let mut last = None;
     while let Some(visit) = trail.next() {
-        let node = space.node(visit.key);
-        match visit.via {
-            TELEPORT => route.teleport_to(node, space.position(node)),
-            _ => route.walk_to(node, space.position(node)),
+        let (node, traveller) = (space.node(visit.key), plan.traveller);
+        match last.replace(node).filter(|_| visit.via == TELEPORT) {
+            Some(last) => route.teleport_to(
+                node,
+                space.position(node),
+                link_between(space, traveller, [last, node]),
+            ),
+            None => route.walk_to(node, space.position(node)),
         }
     }
 }

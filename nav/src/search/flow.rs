@@ -6,9 +6,9 @@ use super::driver;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::queue::{Entry, Narrow, Wide};
 use crate::engine::records::{SOURCE, TELEPORT, Via};
-use crate::space::search_space::Sealed;
+use crate::space::built_in::Sealed;
 use crate::store::mix::mix_all;
-use crate::{Cost, FiniteSpace, SearchSpace, Tags};
+use crate::{Cost, FiniteSpace, SearchSpace, Tags, Traveller};
 
 /// Every node's next step and remaining cost towards the cheapest of some goals, for crowds.
 ///
@@ -38,7 +38,7 @@ pub struct FlowQuery<'a, N> {
     goals: &'a [N],
     max_cost: Cost,
     budget: Option<u32>,
-    avoid: Tags,
+    traveller: Traveller,
 }
 
 /// How the build of a flow field ended.
@@ -53,6 +53,11 @@ pub enum FlowOutcome {
     OutOfBudget,
     /// Every goal is closed or does not exist. The field is empty.
     InvalidEndpoint,
+    /// The traveller's radius is negative, NaN, or above the space's
+    /// [`max_radius`](crate::SearchSpace::max_radius). The field is empty.
+    InvalidRadius,
+    /// The hierarchy of a [`RouteField`](crate::RouteField) is not current for the space.
+    StaleHierarchy,
 }
 
 /// What a flow field says at one node.
@@ -74,7 +79,7 @@ impl<'a, N> FlowQuery<'a, N> {
             goals,
             max_cost: Cost::MAX,
             budget: None,
-            avoid: Tags::NONE,
+            traveller: Traveller::new(),
         }
     }
 
@@ -87,20 +92,26 @@ impl<'a, N> FlowQuery<'a, N> {
         }
     }
 
-    /// Expands at most this many nodes in one call.
+    /// Expands at most this many nodes in one call. 0 counts as 1, so that a build always ends.
     #[must_use]
     pub fn with_budget(self, expansions: u32) -> Self {
         Self {
-            budget: Some(expansions),
+            budget: Some(expansions.max(1)),
             ..self
         }
     }
 
-    /// Takes no edge, and enters no cell or floor, that has any of these tags. Calls add up.
+    /// Sets who travels, in place of any avoided tags so far.
+    #[must_use]
+    pub fn with_traveller(self, traveller: Traveller) -> Self {
+        Self { traveller, ..self }
+    }
+
+    /// Makes the traveller [avoid](Traveller::avoiding) these tags. Calls add up.
     #[must_use]
     pub fn avoiding(self, tags: impl Into<Tags>) -> Self {
         Self {
-            avoid: self.avoid | tags.into(),
+            traveller: self.traveller.avoiding(tags),
             ..self
         }
     }
@@ -133,9 +144,15 @@ impl FlowField {
         self.frontier.clear();
         self.frontier.expanded = 0;
         self.paused = None;
+        if query.traveller.check(space.max_radius()).is_err() {
+            return FlowOutcome::InvalidRadius;
+        }
         let mut goals = query
             .goals
             .iter()
+            .filter(|&&goal| {
+                space.key(goal).is_some() && space.has_room_for(goal, &query.traveller)
+            })
             .filter_map(|&goal| space.key(goal))
             .peekable();
         if goals.peek().is_none() {
@@ -207,9 +224,8 @@ impl FlowField {
                 watch: None,
             },
             |visit, successors| {
-                space.steps_into(space.node(visit.key), |step| {
-                    if !step.tags.intersects(query.avoid)
-                        && Cost(visit.cost) + step.cost <= query.max_cost
+                space.steps_into_for(space.node(visit.key), &query.traveller, |step| {
+                    if Cost(visit.cost) + step.cost <= query.max_cost
                         && let Some(key) = space.key(step.to)
                     {
                         successors.offer(key, step.cost.0, Via::from(step.teleport), || 0);
@@ -230,11 +246,7 @@ impl fmt::Debug for FlowField {
 
 /// A hash of all that a paused build depends on.
 fn fingerprint<S: SearchSpace>(space: &S, query: &FlowQuery<'_, S::Node>) -> u64 {
-    let settings = [
-        space.revision().0,
-        query.max_cost.0,
-        u64::from(query.avoid.bits()),
-    ];
+    let settings = [space.revision().0, query.max_cost.0, query.traveller.hash()];
     mix_all(
         settings
             .into_iter()

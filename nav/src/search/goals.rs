@@ -1,13 +1,12 @@
-//! Works out at which nodes a search may end.
+//! The goals of one pass of a search, and what helps to find them.
 
 use glam::Vec3;
 
-use super::query::RouteQuery;
-use crate::SearchSpace;
+use super::trip::Trip;
 use crate::engine::guide::{GoalRows, Guide, Table};
-use crate::engine::plan::{Area, MAX_AREAS, Plan, Traveller};
+use crate::engine::plan::{Area, MAX_AREAS, Plan};
 use crate::engine::records::Records;
-use crate::space::search_space::{BuiltIn, Sealed};
+use crate::{SearchSpace, Traveller};
 
 /// What is known about the goals that are marked in a search's records.
 #[derive(Clone)]
@@ -21,6 +20,8 @@ pub(super) struct Goals {
     rows: GoalRows,
     /// Whether `rows` holds every goal.
     pub guided: bool,
+    /// How near to a goal of the query the marked nodes are, squared, if they are not those goals.
+    pub reach_squared: Option<f32>,
 }
 
 impl Goals {
@@ -37,56 +38,51 @@ impl Goals {
             last_key: 0,
             rows: GoalRows::new(),
             guided: false,
+            reach_squared: None,
         }
     }
 
     pub fn clear(&mut self) {
         (self.area_count, self.count, self.guided) = (0, 0, false);
+        self.reach_squared = None;
     }
 
-    /// Marks the query's goals that may be reachable, or with `reach_squared` all such nodes that
-    /// near to one, which only a built-in space can list. Returns whether there are any.
+    /// Marks the [goals](Trip::goals) of a trip. Returns whether there are any.
+    #[inline]
     pub fn mark<S: SearchSpace>(
         &mut self,
-        space: &S,
-        query: &RouteQuery<'_, S::Node>,
+        trip: &Trip<'_, S>,
         reach_squared: Option<f32>,
         table: Option<&Table>,
         records: &mut Records,
     ) -> bool {
         self.clear();
-        self.guided = table.is_some();
+        (self.guided, self.reach_squared) = (table.is_some(), reach_squared);
         self.rows.clear(table.map_or(0, |table| table.width));
-        let share_area = query.goals().len() > MAX_AREAS;
-        for &goal in query.goals() {
-            let area = if share_area { 0 } else { self.area_count };
-            let mut mark = |node| {
-                if let Some(key) = key_for(space, node, query.traveller)
-                    && space.may_reach(query.start, node)
-                    && records.mark_goal(key)
-                {
-                    self.add(key, space.position(node), area, table);
-                }
-            };
-            match (reach_squared, space.built_in(Sealed)) {
-                (Some(reach_squared), Some(fast)) => {
-                    nodes_within(
-                        space,
-                        fast,
-                        space.position(goal),
-                        reach_squared,
-                        |node, _| mark(node),
-                    );
-                }
-                _ => mark(goal),
+        let (share_area, mut last, mut area) = (trip.query.goals().len() > MAX_AREAS, None, 0);
+        trip.goals(reach_squared, |number, node, key| {
+            if last.replace(number) != Some(number) && !share_area {
+                area = self.area_count;
             }
-        }
+            if records.mark_goal(key) {
+                self.add(key, trip.space.position(node), area, table);
+            }
+        });
         self.count > 0
     }
 
-    pub fn plan<'a>(&'a self, traveller: Traveller, table: Option<&'a Table>) -> Plan<'a> {
+    /// Marks one node alone.
+    pub fn mark_only(&mut self, key: u64, position: Vec3, records: &mut Records) {
+        self.clear();
+        records.mark_goal(key);
+        self.add(key, position, 0, None);
+    }
+
+    #[inline]
+    pub fn plan<'a>(&'a self, traveller: &'a Traveller, table: Option<&'a Table>) -> Plan<'a> {
         Plan {
             start: self.start,
+            reads: None,
             traveller,
             areas: &self.areas[..self.area_count],
             only_goal: (self.count == 1).then_some(self.last_key),
@@ -118,80 +114,5 @@ impl Goals {
             Some(row) => self.rows.add(row),
             None => self.guided = false,
         }
-    }
-}
-
-/// The key of a node that is open and has room for the traveller.
-#[inline]
-pub(super) fn key_for<S: SearchSpace>(
-    space: &S,
-    node: S::Node,
-    traveller: Traveller,
-) -> Option<u64> {
-    let fits = || {
-        traveller.size == 1
-            || space
-                .built_in(Sealed)
-                .is_none_or(|fast| fast.has_room(node, traveller))
-    };
-    space.key(node).filter(|_| fits())
-}
-
-/// The squared distance from a node to the nearest goal. Infinite if no goal is anywhere.
-pub(super) fn gap_squared<S: SearchSpace>(space: &S, node: S::Node, goals: &[S::Node]) -> f32 {
-    let position = space.position(node);
-    let gaps = goals
-        .iter()
-        .map(|&goal| position.distance_squared(space.position(goal)));
-    gaps.fold(
-        f32::INFINITY,
-        |least, gap| if gap < least { gap } else { least },
-    )
-}
-
-/// The least squared distance from a goal to a node that may be reachable.
-pub(super) fn least_gap_squared<S: SearchSpace>(
-    space: &S,
-    fast: &dyn BuiltIn<S::Node>,
-    query: &RouteQuery<'_, S::Node>,
-) -> f32 {
-    let mut least = gap_squared(space, query.start, query.goals());
-    // The circles widen from small, so that the work follows the answer, not the start's distance.
-    let mut reach_squared = least / 65_536.0;
-    while reach_squared > 0.0 && reach_squared < 4.0 * least {
-        for &goal in query.goals() {
-            let limit = if reach_squared < least {
-                reach_squared
-            } else {
-                least
-            };
-            nodes_within(space, fast, space.position(goal), limit, |node, gap| {
-                if gap < least
-                    && key_for(space, node, query.traveller).is_some()
-                    && space.may_reach(query.start, node)
-                {
-                    least = gap;
-                }
-            });
-        }
-        reach_squared *= 4.0;
-    }
-    least
-}
-
-fn nodes_within<S: SearchSpace>(
-    space: &S,
-    fast: &dyn BuiltIn<S::Node>,
-    center: Vec3,
-    reach_squared: f32,
-    mut visit: impl FnMut(S::Node, f32),
-) {
-    if center.is_finite() {
-        fast.nodes_near(center, libm::sqrtf(reach_squared) * 1.000_01, &mut |node| {
-            let gap = space.position(node).distance_squared(center);
-            if gap <= reach_squared {
-                visit(node, gap);
-            }
-        });
     }
 }

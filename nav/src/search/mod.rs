@@ -5,4 +5,8 @@ mod driver;
 pub(crate) mod flow;
 mod goals;
 pub(crate) mod nav_search;
+mod passes;
 pub(crate) mod query;
+mod reads;
+mod resume;
+mod trip;

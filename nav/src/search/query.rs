@@ -1,22 +1,23 @@
 //! What is asked of a search, and how it ends.
 
-use crate::engine::plan::Traveller;
-use crate::{Landmarks, Tags};
+use crate::Traveller;
+use crate::{Landmarks, RouteHierarchy, Tags};
 
 /// A request for a route between nodes of type `N`.
 #[derive(Clone, Copy, Debug)]
 pub struct RouteQuery<'a, N> {
     pub(super) start: N,
-    goals: Goals<'a, N>,
+    pub(super) goals: Goals<'a, N>,
     pub(super) radius: Option<f32>,
     pub(super) partial: bool,
     pub(super) budget: Option<u32>,
     pub(super) traveller: Traveller,
     pub(super) landmarks: Option<&'a Landmarks>,
+    pub(super) hierarchy: Option<&'a RouteHierarchy>,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Goals<'a, N> {
+pub(super) enum Goals<'a, N> {
     One(N),
     Any(&'a [N]),
 }
@@ -26,7 +27,7 @@ enum Goals<'a, N> {
 #[must_use = "the route is empty unless the outcome is found or partial"]
 #[non_exhaustive]
 pub enum RouteOutcome {
-    /// The route is a cheapest one to a goal.
+    /// The route is a cheapest one to a goal, or with a hierarchy nearly so.
     Found,
     /// No goal can be reached. The route is a cheapest one to the reachable node nearest a goal.
     Partial,
@@ -43,6 +44,9 @@ pub enum RouteOutcome {
         /// How many nodes it has.
         needed: usize,
     },
+    /// The traveller's radius is negative, NaN, or above the space's
+    /// [`max_radius`](crate::SearchSpace::max_radius).
+    InvalidRadius,
 }
 
 impl<'a, N> RouteQuery<'a, N> {
@@ -65,11 +69,36 @@ impl<'a, N> RouteQuery<'a, N> {
         }
     }
 
-    /// Expands at most this many nodes in one call.
+    /// Makes a long route some hundred times faster to find, and about 1% dearer, if the hierarchy is
+    /// current and was made for this query's traveller.
+    #[must_use]
+    pub fn with_hierarchy(self, hierarchy: &'a RouteHierarchy) -> Self {
+        Self {
+            hierarchy: Some(hierarchy),
+            ..self
+        }
+    }
+
+    /// Sets who travels, in place of any radius, agent size and avoided tags so far.
+    #[must_use]
+    pub fn with_traveller(self, traveller: Traveller) -> Self {
+        Self { traveller, ..self }
+    }
+
+    /// Sets the [traveller's radius](Traveller::with_radius), in metres.
+    #[must_use]
+    pub fn with_radius(self, radius: f32) -> Self {
+        Self {
+            traveller: self.traveller.with_radius(radius),
+            ..self
+        }
+    }
+
+    /// Expands at most this many nodes in one call. 0 counts as 1, so that a search always ends.
     #[must_use]
     pub fn with_budget(self, expansions: u32) -> Self {
         Self {
-            budget: Some(expansions),
+            budget: Some(expansions.max(1)),
             ..self
         }
     }
@@ -94,22 +123,23 @@ impl<'a, N> RouteQuery<'a, N> {
         }
     }
 
-    /// Takes no edge, and enters no cell or floor, that has any of these tags. Calls add up.
+    /// Makes the traveller [avoid](Traveller::avoiding) these tags. Calls add up.
     #[must_use]
-    pub fn avoiding(mut self, tags: impl Into<Tags>) -> Self {
-        self.traveller.avoid = self.traveller.avoid | tags.into();
-        self
+    pub fn avoiding(self, tags: impl Into<Tags>) -> Self {
+        Self {
+            traveller: self.traveller.avoiding(tags),
+            ..self
+        }
     }
 
-    /// On a [`NavGrid`](crate::NavGrid), routes an agent that covers a square of `cells` by `cells`,
-    /// all of which must be open. Other spaces ignore it, and 0 counts as 1.
-    ///
-    /// A node is the square's middle cell; for an even size, the lowest of the middle four. Costs
-    /// and tags are read from that cell. The route's points are the square's exact centre.
+    /// On a [`NavGrid`](crate::NavGrid), makes the traveller [cover a square](Traveller::with_agent_size)
+    /// of `cells` by `cells`.
     #[must_use]
-    pub fn with_agent_size(mut self, cells: u32) -> Self {
-        self.traveller.size = cells.max(1);
-        self
+    pub fn with_agent_size(self, cells: u32) -> Self {
+        Self {
+            traveller: self.traveller.with_agent_size(cells),
+            ..self
+        }
     }
 
     pub(super) fn goals(&self) -> &[N] {
@@ -126,8 +156,9 @@ impl<'a, N> RouteQuery<'a, N> {
             radius: None,
             partial: false,
             budget: None,
-            traveller: Traveller::ANYONE,
+            traveller: Traveller::new(),
             landmarks: None,
+            hierarchy: None,
         }
     }
 }

@@ -2,11 +2,10 @@
 
 use glam::Vec3;
 
-use crate::engine::frontier::{Frontier, Limit, Stop};
-use crate::engine::plan::{Plan, Traveller};
-use crate::engine::records::Trail;
-use crate::tiles::stamps::Stamps;
-use crate::{Cost, Route, Tags};
+use super::built_in::{BuiltIn, Sealed};
+use super::tiled_space::TiledSpace;
+use crate::route::lines::{self, Stepwise};
+use crate::{Cost, Route, Step, Traveller};
 
 /// A world that can be searched. It may be huge and exist only as rules.
 ///
@@ -63,6 +62,43 @@ pub trait SearchSpace {
     /// A step to a node without a key is ignored.
     fn steps(&self, from: Self::Node, visit: impl FnMut(Step<Self::Node>));
 
+    /// The same as one traveller takes them: without those that it avoids or is too wide for, and
+    /// at what they cost it. The default applies its tags to [`Self::steps`].
+    #[inline]
+    fn steps_for(
+        &self,
+        from: Self::Node,
+        traveller: &Traveller,
+        mut visit: impl FnMut(Step<Self::Node>),
+    ) {
+        self.steps(from, |step| {
+            if let Some(step) =
+                traveller.takes(step, step.tags, || is_hemmed_in(self, from, traveller))
+            {
+                visit(step);
+            }
+        });
+    }
+
+    /// Whether the traveller's body fits at an open node. By default any does.
+    #[inline]
+    fn has_room_for(&self, node: Self::Node, traveller: &Traveller) -> bool {
+        let _ = (node, traveller);
+        true
+    }
+
+    /// The widest [radius](Traveller::with_radius) that it serves, in metres. By default, any.
+    #[inline]
+    fn max_radius(&self) -> f32 {
+        f32::INFINITY
+    }
+
+    /// `Some(self)`, for a space that implements [`TiledSpace`].
+    #[inline]
+    fn tiles(&self) -> Option<&dyn TiledSpace<Self::Node>> {
+        None
+    }
+
     /// A cost that no route from `from` to `to` is below. The nearer to the truth, the faster the
     /// search. The default, zero, is always right and always slow: where no step costs less than
     /// its length, the straight-line distance will do.
@@ -99,7 +135,26 @@ pub trait SearchSpace {
     /// Whether every step of `route` can still be taken by whoever it was found for. Costs may have
     /// changed. An empty route is not open.
     fn is_route_open(&self, route: &Route<Self::Node>) -> bool {
-        steps_are_open(self, route)
+        lines::is_open(&Stepwise::new(self, &route.traveller), route, None)
+    }
+
+    /// The same for what lies ahead of an agent that is at `position` on the route.
+    fn is_route_open_from(&self, route: &Route<Self::Node>, position: impl Into<Vec3>) -> bool {
+        lines::is_open(
+            &Stepwise::new(self, &route.traveller),
+            route,
+            Some(position.into()),
+        )
+    }
+
+    /// In a [tiled](Self::tiles) space, replaces the route's points by as few straight lines as it
+    /// readily finds. The nodes and the cost remain those of the search. A route that is not open is
+    /// left as it is.
+    fn straighten(&self, route: &mut Route<Self::Node>) {
+        if self.tiles().is_some() {
+            let traveller = route.traveller;
+            lines::straighten(&Stepwise::new(self, &traveller), route);
+        }
     }
 
     #[doc(hidden)]
@@ -116,59 +171,22 @@ pub trait FiniteSpace: SearchSpace {
     /// Calls `visit` with each step into an open node, turned round: [`Step::to`] is the node that
     /// the step comes from.
     fn steps_into(&self, node: Self::Node, visit: impl FnMut(Step<Self::Node>));
-}
 
-/// One move to a neighbouring node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Step<N> {
-    /// Where it leads.
-    pub to: N,
-    /// What it costs.
-    pub cost: Cost,
-    /// A query that avoids any of these does not take it.
-    pub tags: Tags,
-    /// Whether the agent is carried instead of walking.
-    pub teleport: bool,
-}
-
-impl<N> Step<N> {
-    /// A walk without tags.
+    /// The same as one traveller takes them: the reverse of [`SearchSpace::steps_for`].
     #[inline]
-    pub fn new(to: N, cost: Cost) -> Self {
-        Self {
-            to,
-            cost,
-            tags: Tags::NONE,
-            teleport: false,
-        }
-    }
-
-    /// The same step with these tags.
-    #[must_use]
-    #[inline]
-    pub fn with_tags(self, tags: impl Into<Tags>) -> Self {
-        Self {
-            tags: tags.into(),
-            ..self
-        }
-    }
-
-    /// The same step as a teleport.
-    ///
-    /// ```
-    /// use underfoot_nav::{Cost, Step};
-    ///
-    /// let walk = Step::new("roof", Cost::ZERO);
-    /// assert!(walk.teleporting().teleport && !walk.teleport);
-    /// ```
-    #[must_use]
-    #[inline]
-    pub fn teleporting(self) -> Self {
-        Self {
-            teleport: true,
-            ..self
-        }
+    fn steps_into_for(
+        &self,
+        node: Self::Node,
+        traveller: &Traveller,
+        mut visit: impl FnMut(Step<Self::Node>),
+    ) {
+        self.steps_into(node, |step| {
+            if let Some(step) =
+                traveller.takes(step, step.tags, || is_hemmed_in(self, step.to, traveller))
+            {
+                visit(step);
+            }
+        });
     }
 }
 
@@ -187,60 +205,11 @@ impl Revision {
     }
 }
 
-/// Other crates cannot name this, so they can neither call nor override the hook that takes it.
-pub struct Sealed;
-
-/// The fast paths of this crate's own spaces, whose keys are all below 2³².
-pub trait BuiltIn<N> {
-    fn stamps(&self) -> &Stamps;
-
-    /// The open nodes of one block of the stamps.
-    fn nodes_in_block(&self, block: usize, visit: &mut dyn FnMut(N));
-
-    /// How many nodes have a key at or above the bound.
-    fn sparse_nodes(&self) -> usize {
-        0
-    }
-
-    /// At least the open nodes within `radius` of `center`.
-    fn nodes_near(&self, center: Vec3, radius: f32, visit: &mut dyn FnMut(N));
-
-    /// Whether the traveller has room at an open node.
-    fn has_room(&self, _node: N, _traveller: Traveller) -> bool {
-        true
-    }
-
-    fn explore(&self, frontier: &mut Frontier, plan: &Plan<'_>, limit: Limit<'_>) -> Stop;
-
-    /// Writes out a route that `explore` found, with the nodes that it skipped.
-    fn write(&self, trail: Trail<'_>, plan: &Plan<'_>, route: &mut Route<N>);
-}
-
-/// How many keys to keep in flat arrays.
-pub(crate) fn dense_keys<S: SearchSpace + ?Sized>(space: &S) -> u32 {
-    space
-        .key_bound()
-        .filter(|&bound| bound <= 1 << 26)
-        .unwrap_or(0) as u32
-}
-
-/// Whether the space still has a step between each two nodes of the route.
-pub(crate) fn steps_are_open<S: SearchSpace + ?Sized>(space: &S, route: &Route<S::Node>) -> bool {
-    let mut teleports = route
-        .teleports
-        .iter()
-        .map(|teleport| teleport.node)
-        .peekable();
-    !route.is_empty()
-        && route.nodes.iter().all(|&node| space.key(node).is_some())
-        && route.nodes.windows(2).enumerate().all(|(place, pair)| {
-            let teleport = teleports.next_if_eq(&place).is_some();
-            let mut open = false;
-            space.steps(pair[0], |step| {
-                open |= step.to == pair[1]
-                    && step.teleport == teleport
-                    && !step.tags.intersects(route.traveller.avoid);
-            });
-            open
-        })
+/// Whether the traveller avoids every step out of a node.
+fn is_hemmed_in<S: SearchSpace + ?Sized>(space: &S, node: S::Node, traveller: &Traveller) -> bool {
+    let mut is_hemmed_in = true;
+    space.steps(node, |step| {
+        is_hemmed_in &= step.tags.intersects(traveller.avoid)
+    });
+    is_hemmed_in
 }

@@ -3,3 +3,5 @@
 pub(crate) mod key_index;
 pub(crate) mod mix;
 pub(crate) mod scratch;
+pub(crate) mod slots;
+pub(crate) mod threads;

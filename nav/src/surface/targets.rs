@@ -1,9 +1,11 @@
-//! A search's goals as rectangles of cells.
+//! A lower bound on the cost from a cell to a search's goals.
 
 use glam::{IVec2, Vec3Swizzles};
 
-use crate::engine::plan::{MAX_AREAS, Plan};
-use crate::tiles::layout::Layout;
+use super::ground::{Body, Ground};
+use super::links;
+use crate::engine::plan::{Area, MAX_AREAS};
+use crate::store::mix::mix_all;
 use crate::tiles::rect::Rect;
 
 pub(crate) struct Targets {
@@ -11,35 +13,104 @@ pub(crate) struct Targets {
     count: usize,
     /// Round all of them.
     pub bounds: Rect,
+    /// What all the shortcuts together save on walking.
+    saving: u64,
+    /// Round their entrances.
+    entrances: Rect,
+    /// The least cost from entering the last of them to a goal.
+    after: u64,
 }
 
 impl Targets {
-    #[inline]
-    pub fn new(layout: &Layout, plan: &Plan<'_>) -> Self {
+    /// With no goal, every estimate is zero.
+    pub fn new(goals: impl IntoIterator<Item = Rect>) -> Self {
+        let everywhere = Rect::of(IVec2::ZERO).grown(1 << 16);
         let mut targets = Self {
-            rects: [layout.all(); MAX_AREAS],
-            count: plan.areas.len(),
+            rects: [everywhere; MAX_AREAS],
+            count: 0,
             bounds: Rect::EMPTY,
+            saving: 0,
+            entrances: Rect::EMPTY,
+            after: u64::MAX,
         };
-        for (rect, area) in targets.rects.iter_mut().zip(plan.areas) {
-            *rect = layout.cells_in(area.min.xz(), area.max.xz());
-            targets.bounds = targets.bounds.union(*rect);
+        for (place, rect) in targets.rects.iter_mut().zip(goals) {
+            (*place, targets.bounds, targets.count) =
+                (rect, targets.bounds.union(rect), targets.count + 1);
         }
         targets
     }
 
-    /// The least `cost` of the gap, in cells along each axis, to any goal. Zero if there is none.
+    /// For the goals in these areas of a grid, with its links.
+    #[inline]
+    pub fn on<G: Ground>(grid: &G, body: &Body<'_>, areas: &[Area]) -> Self {
+        let layout = grid.layout(body);
+        let mut targets = Self::new(
+            areas
+                .iter()
+                .map(|area| layout.cells_in(area.min.xz(), area.max.xz())),
+        );
+        links::priced(grid, body, |cells, cost| {
+            targets.allow_for(cells, cost, |gap| grid.least_cost(body, gap))
+        });
+        targets
+    }
+
+    /// Lowers the estimates, if a step between these cells costs less than the `walk` would.
+    pub fn allow_for(
+        &mut self,
+        [entrance, exit]: [IVec2; 2],
+        cost: u64,
+        walk: impl Fn(IVec2) -> u64,
+    ) {
+        if let Some(saving) = walk((exit - entrance).abs())
+            .checked_sub(cost)
+            .filter(|&saving| saving > 0)
+        {
+            self.saving = self.saving.saturating_add(saving);
+            self.entrances = self.entrances.union(Rect::of(entrance));
+            self.after = self.after.min(cost + self.direct(exit, &walk));
+        }
+    }
+
+    pub fn has_shortcuts(&self) -> bool {
+        self.saving > 0
+    }
+
+    /// `walk` is the least cost of a gap, in cells along each axis.
     #[inline(always)]
-    pub fn estimate(&self, cell: IVec2, cost: impl Fn(IVec2) -> u64) -> u64 {
-        let to = |rect: &Rect| cost((rect.min - cell).max(cell - rect.max).max(IVec2::ZERO));
-        let first = to(&self.rects[0]);
+    pub fn estimate(&self, cell: IVec2, walk: impl Fn(IVec2) -> u64) -> u64 {
+        let direct = self.direct(cell, &walk);
+        if self.saving == 0 {
+            return direct;
+        }
+        let by_shortcut = walk(self.entrances.gap(cell)) + self.after;
+        direct
+            .min(by_shortcut)
+            .max(direct.saturating_sub(self.saving))
+    }
+
+    #[inline(always)]
+    fn direct(&self, cell: IVec2, walk: &impl Fn(IVec2) -> u64) -> u64 {
+        let first = walk(self.rects[0].gap(cell));
         if self.count <= 1 {
             first
         } else {
             self.rects[1..self.count]
                 .iter()
-                .map(to)
+                .map(|rect| walk(rect.gap(cell)))
                 .fold(first, u64::min)
         }
     }
+}
+
+/// A hash of the links that lower estimates.
+pub(crate) fn shortcuts_hash<G: Ground>(grid: &G, body: &Body<'_>) -> u64 {
+    let mut hash = 0u64;
+    links::priced(grid, body, |[from, to], cost| {
+        if cost < grid.least_cost(body, (to - from).abs()) {
+            let cells = [from.x, from.y, to.x, to.y].map(|index| index as u64);
+            hash = hash.wrapping_add(mix_all(cells.into_iter().chain([cost])));
+        }
+    });
+    hash
 }

@@ -6,6 +6,7 @@ use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::direction::{OFFSETS, is_diagonal};
 use super::rect::Rect;
+use super::tiling::Tiling;
 use crate::check::{CELL_SIZE, COORDINATE};
 use crate::store::mix::{bits, mix_all};
 use crate::{Cost, NavError};
@@ -16,8 +17,9 @@ const MAX_CELLS: u64 = 1 << 26;
 const RECIPROCAL_BITS: u32 = 44;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Layout {
+pub struct Layout {
     pub size: UVec2,
+    pub(crate) tiling: Tiling,
     /// The low corner of cell [0, 0].
     pub origin: Vec3,
     pub cell_size: f32,
@@ -53,6 +55,7 @@ impl Layout {
         let shift = Cost::ceil_f64(length).0.ilog2().saturating_sub(15);
         Ok(Self {
             size,
+            tiling: Tiling::new(size),
             origin,
             cell_size,
             steps: [length, length * SQRT_2]
@@ -169,8 +172,9 @@ impl Layout {
         .intersection(self.all())
     }
 
-    /// At least the cells whose centre is within `radius` of `center`.
-    pub fn cells_near(&self, center: Vec3, radius: f32) -> Rect {
-        self.cells_in(center.xz() - radius, center.xz() + radius)
+    /// (x, z) in cells from the centre of `cell`.
+    #[inline(always)]
+    pub fn offset(&self, cell: IVec2, point: Vec2) -> Vec2 {
+        (point - self.center(cell)) / self.cell_size
     }
 }

@@ -2,7 +2,10 @@
 
 pub(crate) mod direction;
 pub(crate) mod layout;
+pub(crate) mod lists;
 pub(crate) mod paged;
 pub(crate) mod rect;
 pub(crate) mod regions;
 pub(crate) mod stamps;
+pub(crate) mod tile_regions;
+pub(crate) mod tiling;

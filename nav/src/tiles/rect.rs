@@ -4,7 +4,7 @@ use glam::IVec2;
 
 /// The cells from `min` to `max`, both included. It is empty if `max` is below `min`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Rect {
+pub struct Rect {
     pub min: IVec2,
     pub max: IVec2,
 }
@@ -16,6 +16,31 @@ impl Rect {
         max: IVec2::splat(-(1 << 29)),
     };
 
+    #[inline(always)]
+    pub fn new(min: IVec2, max: IVec2) -> Self {
+        Self { min, max }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.max.x < self.min.x || self.max.y < self.min.y
+    }
+
+    pub fn area(self) -> usize {
+        if self.is_empty() {
+            0
+        } else {
+            (self.max - self.min + 1).element_product() as usize
+        }
+    }
+
+    /// How many cells along each axis lie between it and `cell`.
+    #[inline(always)]
+    pub fn gap(self, cell: IVec2) -> IVec2 {
+        (self.min - cell).max(cell - self.max).max(IVec2::ZERO)
+    }
+
+    #[inline(always)]
     pub fn of(cell: IVec2) -> Self {
         Self {
             min: cell,
@@ -38,6 +63,7 @@ impl Rect {
         }
     }
 
+    #[inline(always)]
     pub fn intersection(self, other: Self) -> Self {
         Self {
             min: self.min.max(other.min),
@@ -45,6 +71,7 @@ impl Rect {
         }
     }
 
+    #[inline(always)]
     pub fn grown(self, cells: i32) -> Self {
         Self {
             min: self.min - cells,
@@ -58,7 +85,22 @@ impl Rect {
             .flat_map(move |y| (self.min.x..self.max.x + 1).map(move |x| IVec2::new(x, y)))
     }
 
+    /// The cells along its four sides. Those at the corners come twice.
+    pub fn rim(self) -> impl Iterator<Item = IVec2> {
+        let Self { min, max } = self;
+        let sides = [
+            (min, max.with_y(min.y)),
+            (min.with_y(max.y), max),
+            (min, max.with_x(min.x)),
+            (min.with_x(max.x), max),
+        ];
+        sides
+            .into_iter()
+            .flat_map(|(min, max)| Self::new(min, max).cells())
+    }
+
     /// The place of a cell in [`Self::cells`].
+    #[inline(always)]
     pub fn place(self, cell: IVec2) -> usize {
         let offset = cell - self.min;
         (offset.y * (self.max.x - self.min.x + 1) + offset.x) as usize

@@ -3,9 +3,9 @@
 //! Which number a region has depends on the order of edits, so labels are only ever compared.
 
 use alloc::collections::VecDeque;
-use alloc::vec;
 use alloc::vec::Vec;
 
+use super::paged::Paged;
 use crate::store::scratch::Scratch;
 
 /// The label of a closed node, and of an open one that has not been given a region yet.
@@ -17,6 +17,10 @@ const END: u32 = u32::MAX;
 /// Nodes that carry a label.
 pub(crate) trait Labelled {
     fn is_open(&self, key: u32) -> bool;
+    /// What an open node adds to the size of its region. At least 1.
+    fn weight(&self, _key: u32) -> u32 {
+        1
+    }
     fn label(&self, key: u32) -> u32;
     fn set_label(&mut self, key: u32, label: u32);
     /// Adds enough of the open nodes joined to `key`, in either direction, to connect them all.
@@ -25,8 +29,10 @@ pub(crate) trait Labelled {
 
 #[derive(Clone)]
 pub(crate) struct Regions {
-    sizes: Vec<u32>,
-    free: Vec<u32>,
+    /// For each label the size of its region or, if it is free, the next free label.
+    sizes: Paged<u32, 256>,
+    labels: u32,
+    free: u32,
     work: Scratch<Work>,
 }
 
@@ -65,8 +71,9 @@ struct Probe {
 impl Regions {
     pub fn new() -> Self {
         Self {
-            sizes: vec![0],
-            free: Vec::new(),
+            sizes: Paged::new(0),
+            labels: 1,
+            free: UNLABELLED,
             work: Scratch::default(),
         }
     }
@@ -76,7 +83,7 @@ impl Regions {
         for key in keys {
             if nodes.is_open(key) && nodes.label(key) == UNLABELLED {
                 let label = self.new_label();
-                self.sizes[label as usize] = self
+                *self.sizes.at_mut(label as usize) = self
                     .work
                     .0
                     .flood(nodes, key, label, |old| old == UNLABELLED);
@@ -95,14 +102,22 @@ impl Regions {
         self.work.0.cut = true;
     }
 
-    /// Notes that a node with this label closed.
-    pub fn retire(&mut self, label: u32) {
+    /// Notes that a node with this label changed its weight. A `new` weight of 0 means that it closed.
+    pub fn resize(&mut self, label: u32, old: u32, new: u32) {
         if label != UNLABELLED {
-            self.sizes[label as usize] -= 1;
-            if self.sizes[label as usize] == 0 {
-                self.free.push(label);
-            }
+            let size = self.size(label) - old + new;
+            let entry = if size == 0 {
+                core::mem::replace(&mut self.free, label)
+            } else {
+                size
+            };
+            self.sizes.set(label as usize, entry);
         }
+    }
+
+    /// The weight of all nodes with this label.
+    pub fn size(&self, label: u32) -> u32 {
+        self.sizes.get(label as usize)
     }
 
     /// Makes the labels right again after the changes that were noted.
@@ -134,19 +149,19 @@ impl Regions {
     /// Where regions now touch, the smaller takes the label of the larger.
     fn join(&mut self, nodes: &mut impl Labelled, touched: &[u64]) {
         let work = &mut self.work.0;
-        work.absorbed_by.resize(self.sizes.len(), UNLABELLED);
+        work.absorbed_by.resize(self.labels as usize, UNLABELLED);
         for &key in touched {
             work.list_neighbours(nodes, key as u32);
             for &other in &work.neighbours {
                 let [a, b] =
                     [key as u32, other].map(|key| work.survivor(nodes.label(key)) as usize);
                 if a != b {
-                    let (large, small) = if self.sizes[a] >= self.sizes[b] {
+                    let (large, small) = if self.sizes.get(a) >= self.sizes.get(b) {
                         (a, b)
                     } else {
                         (b, a)
                     };
-                    self.sizes[large] += core::mem::take(&mut self.sizes[small]);
+                    *self.sizes.at_mut(large) += self.sizes.get(small);
                     work.absorbed_by[small] = large as u32;
                     work.absorbed.push(small as u32);
                 }
@@ -160,7 +175,8 @@ impl Regions {
         }
         for label in work.absorbed.drain(..) {
             work.absorbed_by[label as usize] = UNLABELLED;
-            self.free.push(label);
+            self.sizes
+                .set(label as usize, core::mem::replace(&mut self.free, label));
         }
     }
 
@@ -200,8 +216,8 @@ impl Regions {
             let leader = leader(&mut work.probes, nodes.label(visit.key) & !PROBED);
             let label = work.probes[leader as usize].label;
             nodes.set_label(visit.key, label);
-            self.sizes[region as usize] -= 1;
-            self.sizes[label as usize] += 1;
+            *self.sizes.at_mut(region as usize) -= nodes.weight(visit.key);
+            *self.sizes.at_mut(label as usize) += nodes.weight(visit.key);
         }
         work.probes.clear();
         work.active.clear();
@@ -209,10 +225,31 @@ impl Regions {
     }
 
     fn new_label(&mut self) -> u32 {
-        self.free.pop().unwrap_or_else(|| {
-            self.sizes.push(0);
-            self.sizes.len() as u32 - 1
-        })
+        if self.free == UNLABELLED {
+            self.labels += 1;
+            return self.labels - 1;
+        }
+        let next = core::mem::take(self.sizes.at_mut(self.free as usize));
+        core::mem::replace(&mut self.free, next)
+    }
+
+    /// Panics unless the labels and sizes of the open `keys` are what a flood of them all would give.
+    #[cfg(test)]
+    pub fn validate(&self, nodes: &impl Labelled, keys: &[u32]) {
+        use alloc::collections::BTreeSet;
+
+        let (mut seen, mut labels) = (BTreeSet::new(), BTreeSet::from([UNLABELLED]));
+        for &start in keys {
+            let (label, mut size, mut stack) = (nodes.label(start), 0, alloc::vec![start]);
+            while let Some(key) = stack.pop() {
+                if seen.insert(key) {
+                    assert_eq!(nodes.label(key), label);
+                    size += nodes.weight(key);
+                    nodes.neighbours(key, &mut stack);
+                }
+            }
+            assert!(size == 0 || (labels.insert(label) && self.size(label) == size));
+        }
     }
 }
 
@@ -229,7 +266,7 @@ impl Work {
         label
     }
 
-    /// Labels `start` and spreads through the labels that `replaces` accepts. Returns the count.
+    /// Labels `start` and spreads through the labels that `replaces` accepts. Returns their weight.
     fn flood(
         &mut self,
         nodes: &mut impl Labelled,
@@ -241,7 +278,7 @@ impl Work {
         nodes.set_label(start, label);
         self.queue.push_back(start);
         while let Some(key) = self.queue.pop_front() {
-            count += 1;
+            count += nodes.weight(key);
             self.list_neighbours(nodes, key);
             for &other in &self.neighbours {
                 if replaces(nodes.label(other)) {

@@ -182,7 +182,10 @@ fn no_node_is_much_nearer_to_a_tall_solid_than_the_radius() {
                 .blocks
                 .iter()
                 .all(|block| gap(point, block) > radius + 0.1 * cell);
-            assert!(!is_far || floors.nodes_at([x, z]).count() == 1);
+            assert!(
+                !is_far || floors.nodes_at([x, z]).count() == 1,
+                "{point} for {radius} at {cell} in {world:?}"
+            );
         }
     });
 }

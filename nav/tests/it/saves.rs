@@ -306,7 +306,21 @@ fn floors_of_format_1_keep_their_nodes_steps_routes_and_landmarks() {
     );
     let landmarks = Landmarks::from_bytes(&stored("keep-landmarks-1.bin")).unwrap();
     for floors in [first, saved_again] {
-        assert_eq!(describe(&floors).into_bytes(), stored("keep-1.txt"));
+        let (listing, expected) = (
+            describe(&floors),
+            String::from_utf8(stored("keep-1.txt")).unwrap(),
+        );
+        // The order of a node's steps is free.
+        let sorted = |line: &str| {
+            let mut words: Vec<String> = line.split(' ').map(String::from).collect();
+            words[3..].sort();
+            words
+        };
+        assert_eq!(listing.lines().count(), expected.lines().count());
+        listing
+            .lines()
+            .zip(expected.lines())
+            .for_each(|(ours, theirs)| assert_eq!(sorted(ours), sorted(theirs)));
         assert!(floors.is_route_open(&route));
         let (mut search, mut again) = (NavSearch::new(&floors), Route::new());
         let query = RouteQuery::new(ends[0], ends[1]).with_landmarks(&landmarks);

@@ -19,7 +19,11 @@ fn assert_near(cost: f32, expected: f64) {
 #[test]
 fn grid_routes_cost_what_the_written_rules_say() {
     for_seeds(400, |rng| {
-        let model = GridModel::random(rng);
+        let model = if rng.chance(0.15) {
+            GridModel::large(rng)
+        } else {
+            GridModel::random(rng)
+        };
         let (grid, start, size, avoid) = (
             model.build(),
             model.any_cell(rng),

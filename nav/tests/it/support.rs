@@ -1,14 +1,13 @@
 //! What the tests share.
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
+use std::ops::Add;
 
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use underfoot_fixtures::Rng;
-use underfoot_fixtures::nav::{Blocks, GraphModel, GridModel};
-use underfoot_nav::{
-    Cost, FloorGrid, FloorGridBuilder, NavGraph, NavGrid, NavSearch, Route, RouteOutcome,
-    RouteQuery, SearchSpace, Tags, Walker,
-};
+use underfoot_fixtures::nav::{Block, Blocks, GraphModel, GridModel, dijkstra, nodes_of};
+use underfoot_nav::*;
 
 /// The side of a random floor scene, in metres.
 pub const SIDE: f32 = 10.0;
@@ -138,4 +137,107 @@ pub fn assert_walkable<S: SearchSpace<Node: Debug>>(
         (positions.first(), positions.last())
     );
     assert!((length(route.points()) - length(&positions)).abs() <= 1e-4 * length(&positions));
+}
+
+/// The side of a random floor scene that spans several tiles, in metres.
+pub const WIDE: f32 = 34.0;
+
+/// Floors over several tiles, with storeys, drops, costs and tags, that also serve wider bodies.
+pub fn wide_scene(rng: &mut Rng) -> (FloorGridBuilder, Blocks) {
+    let walker = Walker::default()
+        .with_radius(rng.pick(&[0.0, 0.3, 0.6]))
+        .with_max_drop(rng.pick(&[0.0, 1.0, 3.5]));
+    let plan = FloorGrid::builder([0.0, 0.0], [WIDE, rng.pick(&[16.5, 20.0])])
+        .walker(walker)
+        .max_radius(1.2);
+    let blocks = (0..rng.below(60))
+        .map(|_| Block::random(rng, WIDE))
+        .collect();
+    (
+        plan,
+        Blocks {
+            swell: rng.pick(&[0.0, 0.3, 0.9]),
+            blocks,
+        },
+    )
+}
+
+pub fn random_traveller(rng: &mut Rng) -> Traveller {
+    let traveller = Traveller::new()
+        .with_radius(rng.pick(&[0.0, 0.0, 0.7, 1.2]))
+        .avoiding(rng.pick(&[0, 0, 1, 2]));
+    let traveller = traveller
+        .with_weight(1, rng.pick(&[1.0, 1.0, 3.0]))
+        .unwrap();
+    if rng.chance(0.2) {
+        traveller.escaping()
+    } else {
+        traveller
+    }
+}
+
+/// A link between two of a space's nodes: dear or free, narrow or wide, tagged or not.
+pub fn random_link<S: FiniteSpace>(space: &S, rng: &mut Rng) -> Option<Link> {
+    let nodes = Some(nodes_of(space)).filter(|nodes| !nodes.is_empty())?;
+    let link = Link::new(
+        space.position(rng.pick(&nodes)),
+        space.position(rng.pick(&nodes)),
+    );
+    let link = rng.pick(&[
+        link,
+        link.with_cost(0.0),
+        link.with_cost(3.0),
+        link.with_cost(500.0),
+    ]);
+    Some(rng.pick(&[
+        link,
+        link,
+        link.one_way(),
+        link.with_tags(1),
+        link.with_max_radius(0.65),
+    ]))
+}
+
+/// The least cost of each node that a traveller reaches, by key.
+pub fn costs_for<S: SearchSpace>(
+    space: &S,
+    start: S::Node,
+    traveller: &Traveller,
+) -> BTreeMap<u64, Cost> {
+    dijkstra(space.key(start).unwrap(), |key| {
+        let mut steps = Vec::new();
+        space.steps_for(space.node(key), traveller, |step| {
+            steps.extend(space.key(step.to).map(|to| (to, step.cost)))
+        });
+        steps
+    })
+}
+
+/// Checks that a route is a chain of its traveller's steps that add up to its cost.
+#[track_caller]
+pub fn assert_travels<S: SearchSpace<Node: Debug>>(space: &S, route: &Route<S::Node>) {
+    let costs = route.nodes().windows(2).enumerate().map(|(place, pair)| {
+        let (teleport, mut costs) = (
+            route.teleports().iter().find(|it| it.node == place),
+            Vec::new(),
+        );
+        space.steps_for(pair[0], &route.traveller(), |step| {
+            let is_same = step.to == pair[1] && step.link == teleport.and_then(|it| it.link);
+            costs.extend(is_same.then_some(step.cost));
+        });
+        costs
+            .into_iter()
+            .min()
+            .unwrap_or_else(|| panic!("no step {pair:?}"))
+    });
+    assert_eq!(costs.fold(Cost::ZERO, Cost::add), route.exact_cost());
+    assert!(space.is_route_open(route));
+}
+
+/// The nodes at which a traveller has room.
+pub fn nodes_for<S: FiniteSpace>(space: &S, traveller: &Traveller) -> Vec<S::Node> {
+    nodes_of(space)
+        .into_iter()
+        .filter(|&node| space.has_room_for(node, traveller))
+        .collect()
 }

@@ -23,28 +23,14 @@ const STEEP_SHARE: usize = 10;
 pub fn rows(corpus: Option<&Path>) -> Result<Vec<Row>> {
     let mut fields = Vec::new();
     for name in FILES {
-        if let Some(path) = corpus
-            .map(|corpus| corpus.join("heights").join(name))
-            .filter(|path| path.exists())
-        {
-            fields.push(
-                HeightFile::from_bytes(name, &files::read(&path)?, HeightFileOptions::default())?
-                    .field,
-            );
-        }
+        fields.extend(corpus_field(corpus, name)?);
     }
     if fields.is_empty() {
-        fields.push(HeightField::from_fn([SIDE + 1; 2], [1.0; 2], |x, z| {
-            hills(1, x as f32 / 150.0, z as f32 / 150.0)
-        })?);
+        fields.push(generated_field(SIDE)?);
     }
-
     let (mut weighted, mut floors) = (Vec::new(), Vec::new());
     for field in fields {
-        let mut field = field.resample([SIDE + 1; 2])?.with_spacing([1.0; 2])?;
-        let mut sorted = slopes(&field);
-        sorted.sort_by(f32::total_cmp);
-        field.scale(1.0 / sorted[sorted.len() - sorted.len() / STEEP_SHARE])?;
+        let field = walkable(&field, SIDE)?;
         weighted.push(time(Contest::new(|| grid(&slopes(&field)))?)?);
         let plan = FloorGrid::builder([0.0; 2], [SIDE as f32; 2]).cell_size(1.0);
         floors.push(time(Contest::new(|| Ok(plan.bake(&field.as_floors())?))?)?);
@@ -60,11 +46,32 @@ pub fn rows(corpus: Option<&Path>) -> Result<Vec<Row>> {
             guided.with_aim(20.0),
         ]
     };
-    Ok([
-        rows("Weighted grids", &weighted),
-        rows("Floor grids", &floors),
-    ]
-    .concat())
+    let [exact, guided] = rows("Floor grids", &floors);
+    let floors = [exact.with_required(2.5).with_aim(4.0), guided];
+    Ok([rows("Weighted grids", &weighted), floors].concat())
+}
+
+pub fn corpus_field(corpus: Option<&Path>, name: &str) -> Result<Option<HeightField>> {
+    let path = corpus.map(|corpus| corpus.join("heights").join(name));
+    let read = |path: std::path::PathBuf| {
+        Ok(HeightFile::from_bytes(name, &files::read(&path)?, HeightFileOptions::default())?.field)
+    };
+    path.filter(|path| path.exists()).map(read).transpose()
+}
+
+pub fn generated_field(side: u32) -> Result<HeightField> {
+    Ok(HeightField::from_fn([side + 1; 2], [1.0; 2], |x, z| {
+        hills(1, x as f32 / 150.0, z as f32 / 150.0)
+    })?)
+}
+
+/// The same land on `side` x `side` cells of a metre, with a tenth of it too steep.
+pub fn walkable(field: &HeightField, side: u32) -> Result<HeightField> {
+    let mut field = field.resample([side + 1; 2])?.with_spacing([1.0; 2])?;
+    let mut sorted = slopes(&field);
+    sorted.sort_by(f32::total_cmp);
+    field.scale(1.0 / sorted[sorted.len() - sorted.len() / STEEP_SHARE])?;
+    Ok(field)
 }
 
 fn time<S: FiniteSpace>(mut contest: Contest<S>) -> Result<Timings> {
@@ -80,8 +87,9 @@ fn slopes(field: &HeightField) -> Vec<f32> {
         let [here, east, south] = [[x, z], [x + 1, z], [x, z + 1]].map(|at| field.height(at));
         Some(libm::hypotf(east? - here?, south? - here?))
     };
-    (0..SIDE * SIDE)
-        .map(|i| slope(i % SIDE, i / SIDE).unwrap_or(f32::INFINITY))
+    let side = field.size().x - 1;
+    (0..side * side)
+        .map(|i| slope(i % side, i / side).unwrap_or(f32::INFINITY))
         .collect()
 }
 

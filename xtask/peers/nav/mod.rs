@@ -1,9 +1,10 @@
-//! Routes beside `pathfinding`, `petgraph`, `fast_paths`, and Recast and Detour.
+//! Routes beside `pathfinding`, `petgraph`, `fast_paths`, `hierarchical_pathfinding`, and Recast and Detour.
 
 mod adjacency;
 mod contest;
 mod elevation;
 mod grids;
+pub mod hierarchy;
 mod levels;
 mod recast;
 mod roads;
@@ -20,6 +21,7 @@ pub fn rows(corpus: Option<&Path>) -> Result<Vec<Row>> {
         elevation::rows(corpus)?,
         roads::rows(corpus)?,
         levels::rows(corpus)?,
+        hierarchy::rows(corpus)?,
     ]
     .concat())
 }

@@ -1,0 +1,6 @@
+//! Small scenes, each of which protects one behaviour.
+
+mod baking;
+mod cloning;
+mod following;
+mod searching;

@@ -1,0 +1,237 @@
+//! The floors of the cells that are being baked and of the ring round them, and what joins them.
+
+use alloc::vec::Vec;
+
+use glam::IVec2;
+
+use super::crossing::STRIDE;
+use super::survey::{Standing, Surveyor};
+use crate::NavError;
+use crate::check::at_most;
+use crate::floors::source::FloorSource;
+use crate::tiles::direction::{OFFSETS, turn};
+use crate::tiles::rect::Rect;
+
+/// In place of a layer: no floor, or not worked out yet.
+const NONE: u16 = u16::MAX;
+const UNKNOWN: u16 = NONE - 1;
+
+/// A floor of the site.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Spot {
+    pub cell: IVec2,
+    pub layer: u8,
+    pub index: usize,
+}
+
+/// What lies in a straight direction from a floor.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Side {
+    Joined(Spot),
+    Drop,
+    OffGrid,
+    Blocked,
+}
+
+/// Where the ground ends on the way to a neighbour that is not reached.
+#[derive(Clone, Copy)]
+pub(super) struct Stop {
+    /// In cells from the floor's centre.
+    pub distance: f32,
+    /// Whether it ends at a face of the source's, which then gives the exact wall.
+    pub is_at_face: bool,
+}
+
+/// The working memory of a [`Site`].
+#[derive(Default)]
+pub(super) struct Sites {
+    /// Where each cell's floors start, and then where the last one's end.
+    first: Vec<u32>,
+    is_bare: Vec<bool>,
+    standings: Vec<Standing>,
+    /// For each floor and straight direction, the layer that it reaches.
+    reached: Vec<[u16; 4]>,
+    pub stops: Vec<[Option<Stop>; 4]>,
+}
+
+pub(super) struct Site<'a, S> {
+    pub surveyor: Surveyor<'a, S>,
+    pub floors: &'a mut Sites,
+    window: Rect,
+}
+
+impl<'a, S: FloorSource> Site<'a, S> {
+    pub fn new(
+        mut surveyor: Surveyor<'a, S>,
+        floors: &'a mut Sites,
+        cells: Rect,
+    ) -> Result<Self, NavError> {
+        let (window, store) = (cells.grown(1), surveyor.store);
+        floors.first.clear();
+        floors.is_bare.clear();
+        floors.standings.clear();
+        for cell in window.cells() {
+            let start = floors.standings.len();
+            floors.first.push(start as u32);
+            if store.layout.contains(cell) {
+                let surveyed = surveyor.survey(cell, &mut floors.standings);
+                let count = floors.standings.len() - start;
+                if let Err(error) =
+                    surveyed.and_then(|()| at_most("floors in a column", count, store.max_layers()))
+                {
+                    floors.standings.truncate(start);
+                    if cells.contains(cell) {
+                        return Err(error);
+                    }
+                }
+            }
+            floors
+                .is_bare
+                .push(floors.standings.len() == start + 1 && surveyor.scenery.is_bare(cell));
+        }
+        let count = floors.standings.len();
+        floors.first.push(count as u32);
+        floors.reached.clear();
+        floors.reached.resize(count, [UNKNOWN; 4]);
+        floors.stops.clear();
+        floors.stops.resize(count, [None; 4]);
+        Ok(Self {
+            surveyor,
+            floors,
+            window,
+        })
+    }
+
+    /// The floors of a cell of the site, lowest first.
+    #[inline]
+    pub fn column(&self, cell: IVec2) -> impl DoubleEndedIterator<Item = Spot> + use<S> {
+        let place = self.window.place(cell);
+        let [start, end] = [place, place + 1].map(|place| self.floors.first[place] as usize);
+        (start..end).map(move |index| Spot {
+            cell,
+            layer: (index - start) as u8,
+            index,
+        })
+    }
+
+    #[inline]
+    pub fn standing(&self, floor: Spot) -> Standing {
+        self.floors.standings[floor.index]
+    }
+
+    /// Whether a floor that reaches these directions is sure to have no wall.
+    #[inline]
+    pub fn is_in_the_open(&self, floor: Spot, reach: u8) -> bool {
+        reach == u8::MAX && self.is_bare(floor.cell)
+    }
+
+    /// The directions that a floor reaches, as bits, and the layer that it reaches in each.
+    #[inline]
+    pub fn reach(&mut self, floor: Spot) -> (u8, [u8; 8]) {
+        let (mut reach, mut layers) = (0, [floor.layer; 8]);
+        for (direction, layer) in layers.iter_mut().enumerate() {
+            let next = if direction % 2 == 0 {
+                self.reached(floor, direction)
+            } else {
+                self.diagonal(floor, direction)
+            };
+            if let Some(next) = next {
+                (reach, *layer) = (reach | 1 << direction, next.layer);
+            }
+        }
+        (reach, layers)
+    }
+
+    /// For a straight direction whose cell is on the site.
+    #[inline]
+    pub fn side(&mut self, floor: Spot, direction: usize) -> Side {
+        match self.reached(floor, direction) {
+            Some(next) if self.reached(next, turn(direction, 4)) == Some(floor) => {
+                Side::Joined(next)
+            }
+            Some(_) => Side::Drop,
+            None if self
+                .surveyor
+                .store
+                .layout
+                .contains(floor.cell + OFFSETS[direction]) =>
+            {
+                Side::Blocked
+            }
+            None => Side::OffGrid,
+        }
+    }
+
+    /// The floor that two straight joins lead to.
+    #[inline]
+    pub fn round_corner(&mut self, floor: Spot, directions: [usize; 2]) -> Option<Spot> {
+        directions.into_iter().try_fold(floor, |floor, direction| {
+            match self.side(floor, direction) {
+                Side::Joined(next) => Some(next),
+                _ => None,
+            }
+        })
+    }
+
+    /// A diagonal is walked only if both ways round it are.
+    #[inline]
+    fn diagonal(&mut self, floor: Spot, direction: usize) -> Option<Spot> {
+        let (left, right) = (turn(direction, 1), turn(direction, 7));
+        let next = self.round_corner(floor, [left, right])?;
+        // Between four floors this near to each other there is room for nothing that a face would not show.
+        let is_sure = !self.surveyor.scenery.is_partial
+            && (self.surveyor.store.layout.cell_size <= STRIDE
+                || [
+                    floor.cell,
+                    next.cell,
+                    floor.cell + OFFSETS[left],
+                    floor.cell + OFFSETS[right],
+                ]
+                .into_iter()
+                .all(|cell| self.is_bare(cell)));
+        let [from, to] = [floor, next].map(|floor| self.standing(floor));
+        let is_walked = |surveyor: &mut Surveyor<'_, S>| {
+            surveyor.crosses(from, to) && (surveyor.is_even(from, to) || surveyor.crosses(to, from))
+        };
+        (self.round_corner(floor, [right, left]) == Some(next)
+            && (is_sure || is_walked(&mut self.surveyor)))
+        .then_some(next)
+    }
+
+    #[inline]
+    fn reached(&mut self, floor: Spot, direction: usize) -> Option<Spot> {
+        if self.floors.reached[floor.index][direction / 2] == UNKNOWN {
+            self.find_reached(floor, direction);
+        }
+        let (layer, cell) = (
+            self.floors.reached[floor.index][direction / 2],
+            floor.cell + OFFSETS[direction],
+        );
+        let index = self.floors.first[self.window.place(cell)] as usize + usize::from(layer);
+        (layer != NONE).then_some(Spot {
+            cell,
+            layer: layer as u8,
+            index,
+        })
+    }
+
+    fn find_reached(&mut self, floor: Spot, direction: usize) {
+        let (from, cell) = (self.standing(floor), floor.cell + OFFSETS[direction]);
+        let is_bare = self.is_bare(floor.cell) && self.is_bare(cell);
+        let found = self.column(cell).rev().find(|&next| {
+            let to = self.standing(next);
+            // An even stretch is the same from both ends.
+            let comes_here =
+                self.floors.reached[next.index][turn(direction, 4) / 2] == floor.layer.into();
+            ((is_bare || comes_here) && self.surveyor.is_even(from, to))
+                || self.surveyor.crosses(from, to)
+        });
+        self.floors.reached[floor.index][direction / 2] =
+            found.map_or(NONE, |next| next.layer.into());
+    }
+
+    #[inline]
+    fn is_bare(&self, cell: IVec2) -> bool {
+        self.floors.is_bare[self.window.place(cell)]
+    }
+}

@@ -1,0 +1,313 @@
+//! Walls from the source's faces: the part of each that lies between the walker's knee and head, as
+//! seen from above. They are exact however thin the thing is.
+//!
+//! Each floor judges its own cell, and as much of a neighbouring cell as no other floor of its storey
+//! does. Knee and head are measured from the ground under each part, so a riser is no wall.
+
+use alloc::vec::Vec;
+
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::hull::{Pieces, Segment, Sides};
+use super::scenery::{Face, Origin, Role, Scenery};
+use super::site::{Side, Site, Spot};
+use super::survey::{Standing, Surveyor};
+use crate::floors::source::FloorSource;
+use crate::tiles::direction::{OFFSETS, turn};
+use crate::tiles::rect::Rect;
+
+/// Uneven ground is quartered until the parts are this many metres wide, or this often.
+const FINEST: f32 = 0.2;
+const QUARTERINGS: u32 = 5;
+/// Ground within this many metres of a plane is even.
+const EVEN: f32 = 0.02;
+
+#[derive(Default)]
+pub(super) struct Solids {
+    pieces: Pieces,
+    beyond_drop: Scenery,
+}
+
+/// A box on the ground plane in one cell, in metres from `center`.
+#[derive(Clone, Copy)]
+struct Patch {
+    cell: IVec2,
+    center: Vec2,
+    min: Vec2,
+    max: Vec2,
+    /// Whether a body can be in it, and not only reach into it.
+    is_own: bool,
+}
+
+/// A convex polygon as (x, height over the ground, z).
+struct Polygon {
+    corners: [Vec3; 10],
+    count: usize,
+}
+
+impl Solids {
+    pub fn find<S: FloorSource>(
+        &mut self,
+        site: &mut Site<'_, S>,
+        floor: Spot,
+        walls: &mut Vec<Segment>,
+    ) {
+        let (store, ground, [knee, head]) = (
+            site.surveyor.store,
+            site.standing(floor),
+            site.surveyor.band(),
+        );
+        if knee >= head {
+            return;
+        }
+        let (size, center) = (store.layout.cell_size, store.layout.center(floor.cell));
+        let sides = [0, 2, 4, 6].map(|direction| site.side(floor, direction));
+        let mut judge = |site: &mut Site<'_, S>, way: IVec2| {
+            let [min, max] = [-0.5, 0.5]
+                .map(|side| (way.as_vec2() + side).clamp(Vec2::NEG_ONE, Vec2::ONE) * size);
+            let patch = Patch {
+                cell: floor.cell + way,
+                center,
+                min,
+                max,
+                is_own: way == IVec2::ZERO,
+            };
+            self.pieces.clear();
+            scan(
+                &mut site.surveyor,
+                patch,
+                ground,
+                QUARTERINGS,
+                &mut self.pieces,
+            );
+            self.pieces.outline(
+                if patch.is_own {
+                    Sides::All
+                } else {
+                    Sides::Near
+                },
+                IVec2::ZERO,
+                walls,
+            );
+        };
+        judge(site, IVec2::ZERO);
+        for direction in [0, 2, 4, 6] {
+            let next = turn(direction, 2);
+            if matches!(sides[direction / 2], Side::Blocked | Side::OffGrid) {
+                judge(site, OFFSETS[direction]);
+            }
+            if [[direction, next], [next, direction]]
+                .into_iter()
+                .all(|ways| site.round_corner(floor, ways).is_none())
+            {
+                judge(site, OFFSETS[direction + 1]);
+            }
+        }
+
+        // A body hangs over a drop, and sails out from it, at the height of the ledge.
+        for direction in [0, 2, 4, 6]
+            .into_iter()
+            .filter(|direction| sides[direction / 2] == Side::Drop)
+        {
+            let (ahead, aside, depth) = (
+                OFFSETS[direction],
+                OFFSETS[turn(direction, 2)],
+                store.drop_depth(),
+            );
+            let far = ahead * depth
+                + if sides[turn(direction, 2) / 2] == Side::Drop {
+                    aside * (depth / 2 + 1)
+                } else {
+                    IVec2::ZERO
+                };
+            let cells = Rect::new(floor.cell + ahead.min(far), floor.cell + ahead.max(far));
+            self.beyond_drop.gather(store, site.surveyor.source, cells);
+            for cell in cells.cells() {
+                let half = Vec2::splat(size / 2.0);
+                let patch = Patch {
+                    cell,
+                    center: store.layout.center(cell),
+                    min: -half,
+                    max: half,
+                    is_own: false,
+                };
+                self.pieces.clear();
+                for face in self
+                    .beyond_drop
+                    .faces(cell)
+                    .filter(|face| face.heights[1] > ground.y + knee)
+                {
+                    let mut polygon = Polygon::new(
+                        face,
+                        patch,
+                        Standing {
+                            slope: Vec2::ZERO,
+                            ..ground
+                        },
+                    );
+                    polygon.crop(patch);
+                    polygon.add_between([knee, head], size, &mut self.pieces);
+                }
+                self.pieces.outline(Sides::All, cell - floor.cell, walls);
+            }
+        }
+    }
+}
+
+/// Adds what stands in the way in a patch, whose ground is about the plane of `ground`.
+fn scan<S: FloorSource>(
+    surveyor: &mut Surveyor<'_, S>,
+    patch: Patch,
+    ground: Standing,
+    quarterings: u32,
+    pieces: &mut Pieces,
+) {
+    let (width, [knee, head]) = ((patch.max - patch.min).max_element(), surveyor.band());
+    // How far the real ground can be from that plane.
+    let play = knee + 2.0 * width * surveyor.store.max_gradient.clamp(0.0, 2.0);
+    let middle = ground.height_at(patch.center + (patch.min + patch.max) / 2.0);
+    let tilt = ground.slope.abs().element_sum() * width / 2.0;
+    let (before, mut treads, mut top, mut has_land) = (pieces.len(), [0.0; 2], f32::MIN, false);
+    for face in surveyor.scenery.faces(patch.cell) {
+        if face.heights[1] < middle - tilt - play
+            || face.heights[0] > middle + tilt + head + play
+            || (face.role == Role::Bank && !patch.is_own)
+        {
+            continue;
+        }
+        let mut polygon = Polygon::new(face, patch, ground);
+        let [low, high] = polygon.heights();
+        if (low >= -EVEN && high <= EVEN)
+            || (face.origin == Origin::Land && high <= knee)
+            || (low >= head + play)
+        {
+            continue;
+        }
+        polygon.crop(patch);
+        let [low, high] = polygon.heights();
+        if face.role == Role::Tread && high >= -play && low <= play {
+            treads = [
+                if low < treads[0] { low } else { treads[0] },
+                if high > treads[1] { high } else { treads[1] },
+            ];
+        }
+        if low < head + play && high > top {
+            top = high;
+        }
+        has_land |= face.origin == Origin::Land && high > knee;
+        polygon.add_between([knee, head], surveyor.store.layout.cell_size, pieces);
+    }
+    let is_uneven = has_land || treads[0] < -EVEN || treads[1] > EVEN;
+    if !(is_uneven && top > knee + treads[0] && width > FINEST && quarterings > 0) {
+        return;
+    }
+
+    let half = (patch.max - patch.min) / 2.0;
+    let quarters = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|corner| {
+        let quarter = Patch {
+            min: patch.min + corner * half,
+            max: patch.min + corner * half + half,
+            ..patch
+        };
+        (
+            quarter,
+            surveyor.walks_to(ground, patch.center + quarter.min + half / 2.0),
+        )
+    });
+    // Where the walker cannot stand, the highest ground beside that is what it would step up from.
+    let Some(highest) = quarters
+        .iter()
+        .filter_map(|it| it.1)
+        .reduce(|a, b| if b.y > a.y { b } else { a })
+    else {
+        return;
+    };
+    pieces.truncate(before);
+    for (quarter, found) in quarters {
+        scan(
+            surveyor,
+            quarter,
+            found.unwrap_or(highest),
+            quarterings - 1,
+            pieces,
+        );
+    }
+}
+
+impl Polygon {
+    #[inline]
+    fn new(face: &Face, patch: Patch, ground: Standing) -> Self {
+        let (mut corners, y) = ([Vec3::ZERO; 10], ground.height_at(patch.center));
+        for (local, corner) in corners.iter_mut().zip(face.corners) {
+            let at = corner.xz() - patch.center;
+            *local = Vec3::new(at.x, corner.y - y - ground.slope.dot(at), at.y);
+        }
+        Self { corners, count: 3 }
+    }
+
+    #[inline]
+    fn heights(&self) -> [f32; 2] {
+        self.corners[..self.count]
+            .iter()
+            .fold([f32::MAX, f32::MIN], |[low, high], corner| {
+                [
+                    if corner.y < low { corner.y } else { low },
+                    if corner.y > high { corner.y } else { high },
+                ]
+            })
+    }
+
+    fn crop(&mut self, patch: Patch) {
+        self.keep::<0>([patch.min.x, patch.max.x]);
+        self.keep::<2>([patch.min.y, patch.max.y]);
+    }
+
+    /// Adds the part between two heights to `pieces`.
+    fn add_between(&mut self, [knee, head]: [f32; 2], cell_size: f32, pieces: &mut Pieces) {
+        let [low, high] = self.heights();
+        if high > knee && low < head {
+            self.keep::<1>([knee, head]);
+            pieces.add(
+                self.corners[..self.count]
+                    .iter()
+                    .map(|corner| corner.xz() / cell_size),
+            );
+        }
+    }
+
+    /// Cuts off what lies outside a range along one axis (Sutherland and Hodgman, 1974).
+    #[inline]
+    fn keep<const AXIS: usize>(&mut self, [low, high]: [f32; 2]) {
+        for (limit, sign) in [(low, 1.0), (high, -1.0)] {
+            let depth = |corner: Vec3| (corner[AXIS] - limit) * sign;
+            if self.corners[..self.count]
+                .iter()
+                .all(|&corner| depth(corner) >= 0.0)
+            {
+                continue;
+            }
+            let (old, count) = (self.corners, core::mem::take(&mut self.count));
+            let mut from = old[count - 1];
+            for &to in &old[..count] {
+                let mut crossing = None;
+                if (depth(from) < 0.0 && depth(to) > 0.0) || (depth(from) > 0.0 && depth(to) < 0.0)
+                {
+                    // From the nearer end, which loses less to rounding.
+                    let [near, far] = if depth(from).abs() < depth(to).abs() {
+                        [from, to]
+                    } else {
+                        [to, from]
+                    };
+                    crossing
+                        .insert(near + (far - near) * (depth(near) / (depth(near) - depth(far))))
+                        [AXIS] = limit;
+                }
+                for corner in crossing.into_iter().chain((depth(to) >= 0.0).then_some(to)) {
+                    self.corners[self.count.min(9)] = corner;
+                    self.count = (self.count + 1).min(10);
+                }
+                from = to;
+            }
+        }
+    }
+}

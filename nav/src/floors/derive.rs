@@ -1,0 +1,109 @@
+//! Works out what follows from the baked floors and the obstacles, round a change.
+
+use alloc::sync::Arc;
+
+use super::floor_grid::FloorGrid;
+use super::store::{FloorRef, Store};
+use super::tile::{DROPPED_ON, DROPS, OPEN, Record};
+use crate::Traveller;
+use crate::surface::ground::Ground;
+use crate::tiles::direction::{OFFSETS, in_mask, is_diagonal, turn};
+use crate::tiles::rect::Rect;
+
+impl FloorGrid {
+    /// Catches up with other floors in these cells.
+    pub(super) fn derive(&mut self, cells: Rect) {
+        self.update(cells.grown(1), |grid, floor| grid.store.with_joins(floor));
+        self.derive_room(cells.grown(1));
+    }
+
+    /// Catches up with other walls or obstacles in these cells.
+    pub(super) fn derive_room(&mut self, cells: Rect) {
+        let cells = self.measure(cells);
+        self.seal(self.store.layout.tiling.touched_by(cells));
+    }
+
+    /// The same, but only returns the cells whose tiles must then be sealed.
+    pub(super) fn measure(&mut self, cells: Rect) -> Rect {
+        let (most, cells) = (
+            self.store.max_clearance,
+            cells.grown(self.store.influence()),
+        );
+        let gap = self.body(&Traveller::new()).least_gap();
+        self.update(cells, |grid, floor| {
+            let (room, record) = (grid.room(floor, gap, most), floor.record());
+            Record {
+                free: room.free.unwrap_or(0),
+                clearance: (room.clearance / most * 255.0) as u8,
+                flags: record.flags & !OPEN | if room.free.is_some() { OPEN } else { 0 },
+                ..record
+            }
+        });
+        self.update(cells.grown(1), |grid, floor| {
+            let (record, mut steps) = (floor.record(), 0);
+            for direction in in_mask(record.joins & record.free) {
+                let free = grid
+                    .store
+                    .reached(floor, direction)
+                    .map_or(0, |next| next.record().free);
+                steps |= (free >> turn(direction, 4) & 1) << direction;
+            }
+            Record { steps, ..record }
+        });
+        // A drop is checked against walls all along its way.
+        cells.grown(self.store.drop_span(self.store.settings.walker.radius()))
+    }
+
+    /// Replaces each record of these cells. A tile that stays the same stays shared.
+    fn update(&mut self, cells: Rect, new: impl Fn(&Self, FloorRef<'_>) -> Record) {
+        let (tiling, mut changes) = (
+            self.store.layout.tiling,
+            core::mem::take(&mut self.work.0.records),
+        );
+        for tile in tiling.touched_by(cells) {
+            tiling
+                .cells(tile)
+                .intersection(cells)
+                .cells()
+                .for_each(|cell| {
+                    for floor in self.store.column(cell) {
+                        let record = new(self, floor);
+                        if record != floor.record() {
+                            changes.push((floor.index, record));
+                        }
+                    }
+                });
+            if !changes.is_empty() {
+                let records = &mut Arc::make_mut(&mut self.store.tiles[tile]).records;
+                changes
+                    .drain(..)
+                    .for_each(|(index, record)| records[index] = record);
+            }
+        }
+        self.work.0.records = changes;
+    }
+}
+
+impl Store {
+    fn with_joins(&self, floor: FloorRef<'_>) -> Record {
+        let (record, mut joins, mut flags) = (floor.record(), 0, 0);
+        for (direction, offset) in OFFSETS.into_iter().enumerate() {
+            let reached = floor.reached_layer(direction);
+            for other in self.column(floor.node.cell + offset) {
+                let reaches_back =
+                    other.reached_layer(turn(direction, 4)) == Some(floor.node.layer);
+                match (reached == Some(other.node.layer), reaches_back) {
+                    (true, true) => joins |= 1 << direction,
+                    (true, false) if !is_diagonal(direction) => flags |= DROPS,
+                    (false, true) if !is_diagonal(direction) => flags |= DROPPED_ON,
+                    _ => {}
+                }
+            }
+        }
+        Record {
+            joins,
+            flags: record.flags & !(DROPS | DROPPED_ON) | flags,
+            ..record
+        }
+    }
+}

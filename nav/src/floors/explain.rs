@@ -1,0 +1,73 @@
+//! Says why there is no node at a point.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::bake::Bakery;
+use super::floor_grid::FloorGrid;
+use super::source::FloorSource;
+use super::view::View;
+use crate::Traveller;
+use crate::surface::ground::Ground;
+
+/// Why a cell of a [`FloorGrid`] has no node on some storey.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Closure {
+    /// The point is off the grid, or the source has nothing to stand on near its height.
+    NoFloor,
+    /// Its tile is not loaded.
+    NotLoaded,
+    /// The ground is steeper than the walker can stand on.
+    Slope,
+    /// There is less room above the ground than the walker's height.
+    Headroom,
+    /// The ground at the cell's centre is inside a wall or another solid.
+    Wall,
+    /// A wall, a ledge or an obstacle is nearer to the cell's centre than the body's radius.
+    Clearance,
+    /// An obstacle is stamped on the cell's centre.
+    Obstacle,
+    /// Its region is smaller than the least area that was asked for.
+    Island,
+}
+
+impl FloorGrid {
+    /// Why the traveller cannot stand in the cell of `point`, on the ground nearest to its height, or
+    /// `None` if it can. Where the grid has no floor, it asks `source`, which may allocate.
+    pub fn why_closed(
+        &self,
+        source: &impl FloorSource,
+        point: impl Into<Vec3>,
+        traveller: Traveller,
+    ) -> Option<Closure> {
+        let (point, layout, view) = (
+            point.into(),
+            &self.store.layout,
+            View::new(self, &traveller),
+        );
+        let cell = layout.cell_near(point.xz());
+        if !(point.is_finite() && layout.contains(cell)) {
+            return Some(Closure::NoFloor);
+        }
+        if !self.store.tiles[layout.tiling.index_of(cell)].is_loaded {
+            return Some(Closure::NotLoaded);
+        }
+        let floor = self
+            .ground_in(&view.body, cell, point.y)
+            .and_then(|node| self.store.floor(node));
+        let gap = floor.map_or(f32::INFINITY, |floor| (floor.y() - point.y).abs());
+        if gap > self.walker().max_step()
+            && let Some((y, closure)) =
+                Bakery::default().nearest_refusal(&self.store, source, cell, point.y)
+            && (y - point.y).abs() < gap
+        {
+            return Some(closure);
+        }
+        match floor {
+            None => Some(Closure::NoFloor),
+            Some(floor) if self.is_under_obstacle(floor, Vec2::ZERO) => Some(Closure::Obstacle),
+            Some(floor) if !view.fits(floor) => Some(Closure::Clearance),
+            Some(floor) => (!self.is_open(floor.node)).then_some(Closure::Island),
+        }
+    }
+}

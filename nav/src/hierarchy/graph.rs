@@ -1,0 +1,238 @@
+//! One tile's steps for one traveller, in flat arrays.
+
+use alloc::vec::Vec;
+
+use glam::IVec2;
+
+use super::slots::{Address, PLACES, SPAN, Slots, corner};
+use crate::store::mix::mix;
+use crate::tiles::direction::{self, OFFSETS};
+use crate::tiles::rect::Rect;
+use crate::tiles::tiling::{SIDE, tile_of};
+use crate::{SearchSpace, TiledSpace, Traveller};
+
+/// The cost where there is no step.
+pub(super) const NO_STEP: u64 = u64::MAX;
+/// The weight where there is no edge.
+pub(super) const NO_EDGE: u32 = u32::MAX;
+/// A typical edge weighs about two to the power of this, and none more than two to that of the other.
+const TYPICAL_BITS: u32 = 7;
+const MOST_BITS: u32 = 20;
+
+/// A step that no tile holds. Its landing is measured from the corner of the tile that it starts in.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Jump {
+    pub from: u32,
+    pub to: Address,
+    pub cost: u64,
+}
+
+/// A node has at most one edge in each direction. A missing one leads to the node itself.
+#[derive(Clone, Default)]
+pub(super) struct Graph {
+    pub slots: Slots,
+    /// Whether each slot is a node.
+    pub exists: Vec<bool>,
+    pub targets: Vec<[u32; 8]>,
+    /// Also of the steps to a neighbouring cell that leave the tile, which are no edges.
+    pub costs: Vec<[u64; 8]>,
+    /// Each edge's cost over `2^shift`, and at least 1.
+    pub weights: Vec<[u32; 8]>,
+    pub shift: u32,
+    pub jumps: Vec<Jump>,
+    /// Whether there is a tile beyond each side.
+    pub has_neighbour: [bool; 4],
+}
+
+impl Graph {
+    /// Copies a tile out of a space, without the weights. Returns false if it has no nodes.
+    pub fn extract<S: SearchSpace>(
+        &mut self,
+        space: &S,
+        tiles: &dyn TiledSpace<S::Node>,
+        traveller: &Traveller,
+        tile: usize,
+    ) -> bool {
+        let tiling = tiles.cells().tiling();
+        let (corner, traveller) = (corner(&tiling, tile), traveller.alone());
+        let cells = Rect::new(corner, corner + SIDE).intersection(tiling.all_cells());
+        self.has_neighbour = [0, 2, 4, 6].map(|direction| {
+            tiling
+                .all()
+                .contains(tiling.tile(tile) + OFFSETS[direction])
+        });
+
+        let mut firsts = [None; PLACES as usize];
+        self.slots.upper.clear();
+        let is_empty = tiling
+            .touched_by(cells)
+            .all(|tile| tiles.is_tile_empty(tiling.tile(tile).as_uvec2()));
+        (if is_empty { Rect::EMPTY } else { cells })
+            .cells()
+            .for_each(|cell| {
+                let (place, mut rank) =
+                    (((cell.y - corner.y) * SPAN + cell.x - corner.x) as u32, 0);
+                tiles.nodes_in_cell(cell, &mut |node| {
+                    match rank {
+                        0 => firsts[place as usize] = Some(node),
+                        _ => self.slots.upper.push(rank * PLACES + place),
+                    }
+                    rank += 1;
+                });
+            });
+        self.slots.upper.sort_unstable();
+        let count = if firsts.iter().any(Option::is_some) {
+            self.slots.len()
+        } else {
+            0
+        };
+        self.exists.clear();
+        self.exists.resize(count, false);
+        self.targets.clear();
+        self.targets.extend((0..count as u32).map(|slot| [slot; 8]));
+        self.costs.clear();
+        self.costs.resize(count, [NO_STEP; 8]);
+        self.jumps.clear();
+
+        for slot in 0..count {
+            let own = self.slots.address(slot as u32);
+            let node = firsts
+                .get(slot)
+                .copied()
+                .unwrap_or_else(|| own.moved(corner).node(tiles));
+            let Some(node) = node else { continue };
+            self.exists[slot] = true;
+            // Most steps lead to the first node of the next cell, and come in the order of the directions.
+            let mut guess = 0;
+            let is_inner = own.cell.min_element() > 0 && own.cell.max_element() < SIDE;
+            let place = (own.cell.y * SPAN + own.cell.x) as usize;
+            space.steps_for(node, &traveller, |step| {
+                let beside = place
+                    .wrapping_add_signed((OFFSETS[guess].y * SPAN + OFFSETS[guess].x) as isize);
+                if is_inner
+                    && !step.teleport
+                    && firsts[beside] == Some(step.to)
+                    && self.costs[slot][guess] == NO_STEP
+                {
+                    (self.targets[slot][guess], self.costs[slot][guess]) =
+                        (beside as u32, step.cost.0);
+                    guess = (guess + 1) % 8;
+                    return;
+                }
+                let cell = tiles.cell_of(step.to) - corner;
+                let first = Address { cell, rank: 0 };
+                let is_first = self
+                    .slots
+                    .slot(first)
+                    .is_some_and(|slot| firsts[slot as usize] == Some(step.to));
+                let Some(to) = is_first
+                    .then_some(first)
+                    .or_else(|| Some(Address::of(tiles, step.to)?.moved(-corner)))
+                else {
+                    return;
+                };
+                let is_held = (tile_of(cell.min(own.cell)) * SIDE + SIDE)
+                    .cmpge(cell.max(own.cell))
+                    .all();
+                match direction::of_offset((cell - own.cell).signum()) {
+                    Some(direction)
+                        if is_held && !step.teleport && self.costs[slot][direction] == NO_STEP =>
+                    {
+                        self.costs[slot][direction] = step.cost.0;
+                        self.targets[slot][direction] = self.slots.slot(to).unwrap_or(slot as u32);
+                        guess = (direction + 1) % 8;
+                    }
+                    _ if tile_of(own.cell) == IVec2::ZERO && to != own => self.jumps.push(Jump {
+                        from: slot as u32,
+                        to,
+                        cost: step.cost.0.max(1),
+                    }),
+                    _ => {}
+                }
+            });
+        }
+        // Links come in the order of their ids, which depends on history.
+        self.jumps
+            .sort_by_key(|jump| (jump.from, jump.to.cell.to_array(), jump.to.rank, jump.cost));
+        count > 0
+    }
+
+    pub fn len(&self) -> usize {
+        self.targets.len()
+    }
+
+    /// The direction, end and cost of each edge out of a slot.
+    #[inline]
+    pub fn edges(&self, slot: usize) -> impl Iterator<Item = (usize, u32, u64)> {
+        let (targets, costs) = (&self.targets[slot], &self.costs[slot]);
+        (0..8)
+            .filter(move |&direction| targets[direction] as usize != slot)
+            .map(|direction| (direction, targets[direction], costs[direction]))
+    }
+
+    /// Chooses a unit in which 16 bits hold a way across the tile, and gives each edge its weight.
+    pub fn weigh(&mut self) {
+        let (mut bits, mut count, mut most) = (0, 0, 1);
+        for (_, _, cost) in (0..self.len()).flat_map(|slot| self.edges(slot)) {
+            (bits, count, most) = (bits + (cost | 1).ilog2(), count + 1, cost.max(most));
+        }
+        self.shift = (bits / u32::max(count, 1))
+            .saturating_sub(TYPICAL_BITS)
+            .max(most.ilog2().saturating_sub(MOST_BITS));
+        let (shift, half) = (self.shift, (1 << self.shift) >> 1);
+        self.weights.clear();
+        self.weights
+            .extend(self.targets.iter().zip(&self.costs).enumerate().map(
+                |(slot, (targets, costs))| {
+                    let weight = |direction: usize| {
+                        ((costs[direction].wrapping_add(half) >> shift) as u32).max(1)
+                    };
+                    core::array::from_fn(|direction| {
+                        if targets[direction] as usize == slot {
+                            NO_EDGE
+                        } else {
+                            weight(direction)
+                        }
+                    })
+                },
+            ));
+    }
+
+    /// Equal for tiles whose steps are alike, wherever they lie.
+    pub fn hash(&self) -> u64 {
+        let add = |hash: u64, value: u64| {
+            (hash ^ value)
+                .wrapping_mul(0x9E37_79B9_7F4A_7C15)
+                .rotate_left(29)
+        };
+        let mut lanes = [0, 1, 2, 3, 4, 5, 6, 7];
+        for ((targets, costs), &exists) in self.targets.iter().zip(&self.costs).zip(&self.exists) {
+            lanes = core::array::from_fn(|i| {
+                add(
+                    lanes[i],
+                    costs[i] ^ u64::from(targets[i] << 1 | u32::from(exists)).rotate_right(24),
+                )
+            });
+        }
+        let jumps = self.jumps.iter().flat_map(|Jump { from, to, cost }| {
+            [
+                (*from).into(),
+                to.cell.x as u64,
+                to.cell.y as u64,
+                to.rank.into(),
+                *cost,
+            ]
+        });
+        let rest = self
+            .slots
+            .upper
+            .iter()
+            .map(|&code| u64::from(code))
+            .chain(self.has_neighbour.map(u64::from));
+        lanes
+            .into_iter()
+            .chain(jumps)
+            .chain(rest)
+            .fold(0, |hash, value| mix(hash ^ value))
+    }
+}

@@ -1,0 +1,371 @@
+//! Builds a hierarchy's tables, and makes again those that a change of the space has outdated.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::sync::atomic::{AtomicUsize, Ordering};
+
+use glam::IVec2;
+use hashbrown::HashTable;
+
+use super::graph::NO_STEP;
+use super::route_hierarchy::{Arrival, RouteHierarchy};
+use super::slots::{Address, corner};
+use super::table::{Table, Workshop};
+use crate::space::built_in::Sealed;
+use crate::space::tiled_space::TOP_LEVEL;
+use crate::store::mix::mix_all;
+use crate::store::threads::map_on_all_cores;
+use crate::tiles::direction::OFFSETS;
+use crate::tiles::paged::Paged;
+use crate::tiles::rect::Rect;
+use crate::tiles::tile_regions::{Components, Part};
+use crate::tiles::tiling::Tiling;
+use crate::{Cost, Progress, SearchSpace, TiledSpace};
+
+/// The stamps of the space that a hierarchy is right for: of each tile, and of each square above.
+#[derive(Clone, PartialEq)]
+pub(super) struct Seen(pub [Paged<u64, 256>; TOP_LEVEL as usize + 1]);
+
+/// The working memory of a repair.
+#[derive(Default)]
+pub(super) struct Work {
+    maker: Maker,
+    tiles: Vec<usize>,
+    changed: Vec<usize>,
+    components: Components,
+}
+
+#[derive(Default)]
+struct Maker {
+    workshop: Workshop,
+    landings: Vec<u32>,
+    known: Known,
+}
+
+/// Tables by their hash, so that equal tiles get one.
+#[derive(Default)]
+struct Known(HashTable<Arc<Table>>);
+
+impl Default for Seen {
+    fn default() -> Self {
+        Self(core::array::from_fn(|_| Paged::new(0)))
+    }
+}
+
+impl Seen {
+    #[inline]
+    pub fn whole(&self) -> u64 {
+        self.0[TOP_LEVEL as usize].get(0)
+    }
+
+    /// The squares of a level.
+    pub fn squares(tiling: &Tiling, level: u32) -> Rect {
+        Rect::new(IVec2::ZERO, (tiling.size - 1) >> (3 * level))
+    }
+
+    /// Takes the stamps within a square, and lists the tiles whose stamps differ. With `all`, it looks
+    /// also where nothing seems to have changed.
+    fn catch_up<N>(
+        &mut self,
+        tiles: &dyn TiledSpace<N>,
+        level: u32,
+        square: IVec2,
+        all: bool,
+        changed: &mut Vec<usize>,
+    ) {
+        let tiling = tiles.cells().tiling();
+        let stamp = if level == 0 {
+            tiles.tile_stamp(square.as_uvec2())
+        } else {
+            tiles.square_stamp(level, square.as_uvec2())
+        };
+        let (place, seen) = (
+            Self::squares(&tiling, level).place(square),
+            &mut self.0[level as usize],
+        );
+        if seen.get(place) == stamp && !all {
+            return;
+        }
+        seen.set(place, stamp);
+        match level.checked_sub(1) {
+            None => changed.push(place),
+            Some(below) => {
+                let inside = Rect::new(square * 8, square * 8 + 7)
+                    .intersection(Self::squares(&tiling, below));
+                inside
+                    .cells()
+                    .for_each(|square| self.catch_up(tiles, below, square, all, changed));
+            }
+        }
+    }
+}
+
+impl Known {
+    fn get_or(&mut self, hash: u64, make: impl FnOnce() -> Arc<Table>) -> Arc<Table> {
+        Arc::clone(
+            self.0
+                .entry(hash, |table| table.hash == hash, |table| table.hash)
+                .or_insert_with(make)
+                .get(),
+        )
+    }
+}
+
+impl RouteHierarchy {
+    /// Makes every table. Those that it has are kept where they are right.
+    pub(super) fn build<S: SearchSpace + Sync>(
+        &mut self,
+        space: &S,
+        progress: impl Fn(Progress) + Sync,
+    ) {
+        let Some(tiles) = space.tiles() else { return };
+        let (total, done, mut work) = (self.tables.len(), AtomicUsize::new(0), Work::default());
+        self.seen
+            .catch_up(tiles, TOP_LEVEL, IVec2::ZERO, true, &mut work.changed);
+        let tables = map_on_all_cores(total, |maker, tile| {
+            let table = self.make(space, tile, maker);
+            progress(Progress {
+                done: done.fetch_add(1, Ordering::Relaxed) + 1,
+                total,
+            });
+            table
+        });
+        let known = &mut work.maker.known;
+        self.tables = tables
+            .into_iter()
+            .map(|table| known.get_or(table.hash, || table))
+            .collect();
+        self.settle(space, &mut work);
+        self.regions.shrink();
+        self.name();
+    }
+
+    /// Returns how many tables changed.
+    pub(super) fn repair<S: SearchSpace>(
+        &mut self,
+        space: &S,
+        tiles: &dyn TiledSpace<S::Node>,
+    ) -> usize {
+        let (mut work, tiling) = (core::mem::take(&mut self.work.0), self.tiling);
+        self.seen
+            .catch_up(tiles, TOP_LEVEL, IVec2::ZERO, false, &mut work.changed);
+        // A table reads a cell beyond its own, and that cell's steps read further.
+        let (reach, fast) = (
+            tiles.reach(&self.traveller).min(1 << 16) as i32,
+            space.built_in(Sealed),
+        );
+        for tile in work.changed.drain(..) {
+            let cells = tiling.cells(tile).grown(reach);
+            for near in tiling.touched_by(Rect::new(cells.min - 1, cells.max)) {
+                work.tiles.push(near);
+                work.tiles.extend(
+                    self.arrivals_in(near)
+                        .map(|arrival| arrival.source as usize),
+                );
+                fast.inspect(|fast| fast.linked_tiles(near, &mut |far| work.tiles.push(far)));
+            }
+        }
+        self.remake(space, &mut work);
+        if !work.changed.is_empty() {
+            self.settle(space, &mut work);
+        }
+        self.name();
+        let count = work.changed.len();
+        work.changed.clear();
+        work.maker.known.0.clear();
+        self.work.0 = work;
+        count
+    }
+
+    /// Makes the tables of the listed tiles again, and lists those that differ as changed.
+    fn remake<S: SearchSpace>(&mut self, space: &S, work: &mut Work) {
+        work.tiles.sort_unstable();
+        work.tiles.dedup();
+        for tile in work.tiles.drain(..) {
+            let table = self.make(space, tile, &mut work.maker);
+            if table.hash != self.tables[tile].hash {
+                self.tables[tile] = table;
+                work.changed.push(tile);
+            }
+        }
+    }
+
+    fn make<S: SearchSpace>(
+        &self,
+        space: &S,
+        tile: usize,
+        Maker {
+            workshop,
+            landings,
+            known,
+        }: &mut Maker,
+    ) -> Arc<Table> {
+        if !space
+            .tiles()
+            .is_some_and(|tiles| workshop.graph.extract(space, tiles, &self.traveller, tile))
+        {
+            return known.get_or(0, Arc::default);
+        }
+        // These may be out of date, and then `settle` comes back.
+        landings.clear();
+        landings.extend(
+            self.arrivals_in(tile)
+                .map(|arrival| arrival.slot)
+                .filter(|&slot| workshop.graph.exists.get(slot as usize) == Some(&true)),
+        );
+        landings.dedup();
+        let hash = mix_all(
+            landings
+                .iter()
+                .map(|&slot| slot.into())
+                .chain([workshop.graph.hash()]),
+        );
+        if hash == self.tables[tile].hash {
+            return Arc::clone(&self.tables[tile]);
+        }
+        known.get_or(hash, || {
+            Arc::new(Table::new(
+                workshop,
+                hash,
+                landings,
+                Cost::ceil(self.cells.cell_size()).0,
+            ))
+        })
+    }
+
+    /// Once all tables have their jumps: gives them their landings, and brings the regions up to date.
+    fn settle<S: SearchSpace>(&mut self, space: &S, work: &mut Work) {
+        let before = Arc::clone(&self.arrivals);
+        self.list_arrivals();
+        let landed_in = before
+            .iter()
+            .chain(self.arrivals.iter())
+            .map(|arrival| arrival.tile as usize);
+        let suspects = landed_in
+            .filter(|_| !Arc::ptr_eq(&before, &self.arrivals))
+            .chain(work.changed.iter().copied());
+        work.tiles
+            .extend(suspects.filter(|&tile| !self.has_its_landings(tile)));
+        self.remake(space, work);
+        work.changed.sort_unstable();
+        work.changed.dedup();
+        self.join_regions(&work.changed, &mut work.components);
+    }
+
+    /// Lists the jumps by where they land, and finds the least costs.
+    pub(super) fn list_arrivals(&mut self) {
+        let (mut arrivals, mut least) = (Vec::new(), [NO_STEP; 2]);
+        for (source, table) in self
+            .tables
+            .iter()
+            .enumerate()
+            .filter(|(_, table)| !table.is_empty())
+        {
+            least = [0, 1].map(|kind| least[kind].min(table.least_costs[kind]));
+            for (jump, found) in table.jumps.iter().enumerate() {
+                let landing = self.locate(found.to.moved(corner(&self.tiling, source)));
+                arrivals.extend(landing.map(|(tile, slot)| Arrival {
+                    tile: tile as u32,
+                    slot,
+                    source: source as u32,
+                    jump: jump as u32,
+                }));
+            }
+        }
+        arrivals.sort_unstable();
+        if arrivals != *self.arrivals {
+            self.arrivals = Arc::new(arrivals);
+        }
+        let straight = least[0].min(least[1]).min(1 << 40);
+        self.least_costs = [straight, least[1].clamp(straight, 2 * straight) - straight];
+        let jumps = self.arrivals.iter().map(
+            |&Arrival {
+                 tile,
+                 slot,
+                 source,
+                 jump,
+             }| {
+                let jump = self.tables[source as usize].jumps[jump as usize];
+                (
+                    [
+                        self.address(source as usize, jump.from).cell,
+                        self.address(tile as usize, slot).cell,
+                    ],
+                    jump.cost,
+                )
+            },
+        );
+        self.shortcuts = Arc::new(
+            jumps
+                .filter(|&([from, to], cost)| cost < self.least_cost((to - from).abs()))
+                .collect(),
+        );
+    }
+
+    pub(super) fn has_its_landings(&self, tile: usize) -> bool {
+        let (table, mut last) = (&self.tables[tile], None);
+        let wanted = self
+            .arrivals_in(tile)
+            .map(|arrival| arrival.slot)
+            .filter(|&slot| last.replace(slot) != Some(slot));
+        table.portals[table.first_landing()..]
+            .iter()
+            .map(|portal| portal.slot)
+            .eq(wanted)
+    }
+
+    pub(super) fn join_regions(&mut self, tiles: &[usize], out: &mut Components) {
+        for &tile in tiles {
+            let table = &self.tables[tile];
+            let part = |tile: usize, slot| Part::new(tile, self.tables[tile].component(slot));
+            let mut join = |slot, other: usize, address: Address| {
+                let found = self.slot_in(other, address).filter(|_| table.holds(slot));
+                found.inspect(|&found| out.join(part(tile, slot), part(other, found)));
+            };
+            for direction in [0, 2, 4, 6].into_iter().filter(|_| !table.is_empty()) {
+                let beyond = self.tiling.tile(tile) + OFFSETS[direction];
+                for slot in table
+                    .slots
+                    .on_side(direction)
+                    .filter(|_| self.tiling.all().contains(beyond))
+                {
+                    join(slot, self.tiling.index(beyond), self.address(tile, slot));
+                }
+            }
+            for jump in &table.jumps {
+                let to = jump.to.moved(corner(&self.tiling, tile));
+                self.locate(to)
+                    .inspect(|landing| join(jump.from, landing.0, to));
+            }
+            for arrival in self.arrivals_in(tile) {
+                let source = arrival.source as usize;
+                join(
+                    arrival.slot,
+                    source,
+                    self.address(
+                        source,
+                        self.tables[source].jumps[arrival.jump as usize].from,
+                    ),
+                );
+            }
+            out.sizes.resize(table.component_count.into(), 1);
+            self.regions.replace(tile, out);
+            out.clear();
+        }
+        self.regions.repair();
+    }
+
+    /// Panics unless its lists and regions are those of one built afresh.
+    #[cfg(test)]
+    pub(crate) fn validate<S: SearchSpace + Sync>(&self, space: &S) {
+        let fresh = Self::with_progress(space, self.traveller, |_| {}).unwrap();
+        assert!(
+            *self == fresh
+                && self.arrivals == fresh.arrivals
+                && self.least_costs == fresh.least_costs
+        );
+        assert!((0..self.tables.len()).all(|tile| self.has_its_landings(tile)));
+        self.regions.validate();
+        assert!(self.regions.has_same_joins(&fresh.regions));
+    }
+}

@@ -1,0 +1,372 @@
+//! What is kept of one tile. It says nothing of where the tile lies, so equal tiles share one.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::graph::{Graph, Jump, NO_STEP};
+use super::slots::{PLACES, SPAN, Slots};
+use super::sweep::{self, FAR, LANES, STAY, Sweeper};
+use crate::tiles::direction::{OFFSETS, is_diagonal, turn};
+use crate::tiles::tile_regions::{NO_COMPONENT, number, unite};
+
+/// A run along a side gets a portal for about this many cells.
+const PORTAL_SPACING: usize = 8;
+/// In the matrix: no way.
+pub(super) const NO_WAY: u32 = u32::MAX;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Portal {
+    pub slot: u32,
+    /// Portals of different components share the lanes.
+    pub lane: u32,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Table {
+    /// Of the graph and the landings that it was made from.
+    pub hash: u64,
+    pub slots: Slots,
+    /// Those of each side in turn, then one for each jump, then the landings of jumps in rising order.
+    pub portals: Vec<Portal>,
+    /// Where the portals of each side end.
+    pub sides: [u32; 4],
+    pub jumps: Vec<Jump>,
+    /// From each portal to each, a row at a time. A cost is a weight times `2^shift`.
+    pub matrix: Vec<u32>,
+    pub shift: u32,
+    /// For each lane and slot, in four bits: the first direction of the way to that lane's portal.
+    pub directions: Vec<u8>,
+    /// Each edge that does not lead to the node of the same rank in the next cell: its slot times
+    /// eight plus its direction, and its end. Sorted.
+    pub odd_edges: Vec<[u32; 2]>,
+    /// About what a cell's width costs at each slot, from the least of `price_range` to the most.
+    /// Empty if those are equal.
+    pub prices: Vec<u8>,
+    pub price_range: [u64; 2],
+    /// Each slot's part of the tile that is joined in either direction. Empty if all slots are nodes of one.
+    pub components: Vec<u16>,
+    pub component_count: u16,
+    /// Whether every edge has its reverse.
+    pub is_two_way: bool,
+    /// The least cost of crossing a cell along an axis, and diagonally.
+    pub least_costs: [u64; 2],
+}
+
+/// The working memory of [`Table::new`].
+#[derive(Default)]
+pub(super) struct Workshop {
+    pub graph: Graph,
+    sweeper: Sweeper,
+    costs: Vec<u64>,
+}
+
+impl Table {
+    /// From a graph that was just extracted. `cell_cost` is what a cell's width costs on plain ground.
+    pub fn new(work: &mut Workshop, hash: u64, landings: &[u32], cell_cost: u64) -> Self {
+        work.graph.weigh();
+        let (graph, mut slots, mut sides) = (&work.graph, Vec::new(), [0; 4]);
+        for (side, end) in sides.iter_mut().enumerate() {
+            if graph.has_neighbour[side] {
+                choose_portals(graph, 2 * side, cell_cost, &mut slots);
+            }
+            *end = slots.len() as u32;
+        }
+        slots.extend(
+            graph
+                .jumps
+                .iter()
+                .map(|jump| jump.from)
+                .chain(landings.iter().copied()),
+        );
+        let mut table = Self {
+            hash,
+            slots: graph.slots.clone(),
+            sides,
+            jumps: graph.jumps.clone(),
+            shift: graph.shift,
+            ..Self::default()
+        };
+        table.describe(graph);
+        table.label(graph);
+
+        // Portals at one slot share a lane too.
+        let mut used = vec![0; table.component_count.into()];
+        for (place, &slot) in slots.iter().enumerate() {
+            let used = &mut used[usize::from(table.component(slot))];
+            let lane = slots[..place]
+                .iter()
+                .position(|&other| other == slot)
+                .map_or(*used, |same| table.portals[same].lane);
+            *used = u32::max(*used, lane + 1);
+            table.portals.push(Portal { slot, lane });
+        }
+        table.portals.shrink_to_fit();
+        table.find_ways(work, used.into_iter().max().unwrap_or(0) as usize);
+        table
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.component_count == 0
+    }
+
+    #[inline]
+    pub fn component(&self, slot: u32) -> u16 {
+        self.components.get(slot as usize).copied().unwrap_or(0)
+    }
+
+    /// Whether a slot is a node.
+    pub fn holds(&self, slot: u32) -> bool {
+        self.component(slot) != NO_COMPONENT
+    }
+
+    /// The numbers of the portals on a side.
+    #[inline]
+    pub fn side(&self, side: usize) -> core::ops::Range<usize> {
+        side.checked_sub(1)
+            .map_or(0, |before| self.sides[before] as usize)..self.sides[side] as usize
+    }
+
+    /// The number of the first portal that is a landing.
+    #[inline]
+    pub fn first_landing(&self) -> usize {
+        self.sides[3] as usize + self.jumps.len()
+    }
+
+    /// The end of an edge.
+    #[inline]
+    pub fn next(&self, slot: u32, direction: usize) -> Option<u32> {
+        match self
+            .odd_edges
+            .binary_search_by_key(&(slot * 8 + direction as u32), |edge| edge[0])
+        {
+            Ok(place) => Some(self.odd_edges[place][1]),
+            Err(_) if slot < PLACES => slot
+                .checked_add_signed(OFFSETS[direction].y * SPAN + OFFSETS[direction].x)
+                .filter(|&next| next < PLACES),
+            Err(_) => self
+                .slots
+                .slot(self.slots.address(slot).moved(OFFSETS[direction])),
+        }
+    }
+
+    /// Follows the way from a slot to a portal, and shows `visit` each further slot. Returns about
+    /// what that costs, or `None` if there is no way.
+    #[inline]
+    pub fn walk(&self, mut slot: u32, portal: usize, mut visit: impl FnMut(u32)) -> Option<u64> {
+        let (Portal { slot: end, lane }, count) = (self.portals[portal], self.slots.len());
+        // The steps and their prices, straight and diagonal.
+        let (mut steps, mut prices) = ([0u64; 2], [0u64; 2]);
+        for _ in (0..count).take(if self.component(slot) == self.component(end) {
+            count
+        } else {
+            0
+        }) {
+            if slot == end {
+                let [least, most] = self.price_range;
+                let [straight, diagonal] = [0, 1].map(|kind| {
+                    (steps[kind] * least + prices[kind] * ((most - least) / 255)).min(1 << 55)
+                });
+                return Some(straight + diagonal * 181 / 128);
+            }
+            let place = lane as usize * count + slot as usize;
+            let direction = usize::from(self.directions.get(place / 2)? >> (place % 2 * 4) & 15);
+            steps[direction % 2] += 1;
+            prices[direction % 2] +=
+                u64::from(self.prices.get(slot as usize).copied().unwrap_or(0));
+            slot = (direction < STAY.into()).then(|| self.next(slot, direction))??;
+            visit(slot);
+        }
+        None
+    }
+
+    /// Notes the odd edges, the prices and the least costs.
+    fn describe(&mut self, graph: &Graph) {
+        let (mut prices, mut odd_edges) = (Vec::with_capacity(graph.len()), Vec::new());
+        (self.is_two_way, self.least_costs) = (true, [NO_STEP; 2]);
+        for slot in 0..graph.len() {
+            let (mut sum, mut length) = (0, 0);
+            for (direction, to, mut cost) in graph.edges(slot) {
+                if self.next(slot as u32, direction) != Some(to) {
+                    odd_edges.push([(slot * 8 + direction) as u32, to]);
+                    cost /= (self.slots.address(to).cell - self.slots.address(slot as u32).cell)
+                        .abs()
+                        .max_element() as u64;
+                }
+                self.is_two_way &= graph.targets[to as usize][turn(direction, 4)] as usize == slot;
+                self.least_costs[direction % 2] = self.least_costs[direction % 2].min(cost);
+                (sum, length) = (
+                    sum + cost.min(1 << 40),
+                    length + if is_diagonal(direction) { 181 } else { 128 },
+                );
+            }
+            prices.push((length > 0).then(|| sum as f32 * 128.0 / length as f32));
+        }
+        let (least, most) = prices
+            .iter()
+            .flatten()
+            .fold((u64::MAX, 0), |(least, most), &price| {
+                (least.min(price as u64), most.max(price as u64))
+            });
+        self.price_range = if least < most - most / 100 {
+            [least, most]
+        } else {
+            [most; 2]
+        };
+        if self.price_range[0] < most {
+            let scale = 255.0 / (most - least) as f32;
+            self.prices = prices
+                .iter()
+                .map(|price| ((price.unwrap_or(0.0) - least as f32) * scale + 0.5) as u8)
+                .collect();
+        }
+        self.odd_edges = odd_edges;
+        self.odd_edges.shrink_to_fit();
+    }
+
+    fn label(&mut self, graph: &Graph) {
+        let mut leaders: Vec<u32> = (0..graph.len() as u32).collect();
+        for slot in 0..graph.len() {
+            let edges = graph
+                .edges(slot)
+                .filter(|edge| !self.is_two_way || edge.0 >= 4);
+            edges.for_each(|(_, to, _)| unite(&mut leaders, [slot as u32, to]));
+        }
+        self.component_count = number(&mut leaders, |slot| graph.exists[slot]);
+        if self.component_count > 1 || graph.exists.contains(&false) {
+            self.components = leaders
+                .into_iter()
+                .map(|component| component as u16)
+                .collect();
+        }
+    }
+
+    /// Fills the matrix and the directions.
+    fn find_ways(
+        &mut self,
+        Workshop {
+            graph,
+            sweeper,
+            costs,
+        }: &mut Workshop,
+        lanes: usize,
+    ) {
+        let (count, portals) = (graph.len(), &self.portals);
+        let (mut matrix, mut directions) = (
+            vec![NO_WAY; portals.len() * portals.len()],
+            vec![0; (lanes * count).div_ceil(2)],
+        );
+        let mut set = |lane: usize, slot: usize, direction: u8| {
+            directions[(lane * count + slot) / 2] |= direction << ((lane * count + slot) % 2 * 4)
+        };
+        let mut fill_column = |lane: usize, weight_from: &dyn Fn(usize) -> u32| {
+            for (to, end) in portals
+                .iter()
+                .enumerate()
+                .filter(|(_, end)| end.lane as usize == lane)
+            {
+                for (from, start) in portals
+                    .iter()
+                    .enumerate()
+                    .filter(|(_, start)| self.component(start.slot) == self.component(end.slot))
+                {
+                    matrix[from * portals.len() + to] = weight_from(start.slot as usize).max(1);
+                }
+            }
+        };
+        let mut is_easy = true;
+        for first in (0..lanes).step_by(LANES) {
+            let group = first..lanes.min(first + LANES);
+            let goals = portals
+                .iter()
+                .filter(|it| group.contains(&(it.lane as usize)));
+            is_easy = is_easy
+                && sweeper.sweep_lanes(graph, goals.map(|it| (it.slot, it.lane as usize - first)));
+            if is_easy {
+                for slot in 0..count {
+                    group
+                        .clone()
+                        .zip(sweeper.directions(graph, slot))
+                        .for_each(|(lane, direction)| set(lane, slot, direction as u8));
+                }
+                let weight = |distance: u16| {
+                    if distance == u16::MAX {
+                        NO_WAY
+                    } else {
+                        distance.into()
+                    }
+                };
+                group.for_each(|lane| {
+                    fill_column(lane, &|slot| weight(sweeper.lanes[slot][lane - first]))
+                });
+                continue;
+            }
+            sweeper.list_incoming(graph);
+            for lane in group {
+                costs.clear();
+                costs.resize(count, FAR);
+                portals
+                    .iter()
+                    .filter(|it| it.lane as usize == lane)
+                    .for_each(|it| costs[it.slot as usize] = 0);
+                sweeper.dijkstra(graph, costs);
+                (0..count).for_each(|slot| set(lane, slot, sweep::direction(graph, costs, slot)));
+                fill_column(lane, &|slot| {
+                    if costs[slot] == FAR {
+                        NO_WAY
+                    } else {
+                        (costs[slot] >> graph.shift).min(u64::from(NO_WAY - 1)) as u32
+                    }
+                });
+            }
+        }
+        (self.matrix, self.directions) = (matrix, directions);
+    }
+}
+
+/// Appends the portals of a side. They depend only on the steps out of its own nodes, so the tile
+/// beyond it chooses the same.
+///
+/// Every run that is joined both ways along the line gets at least one, which is why no route is lost.
+/// In each piece of a run it is the node that is cheapest to cross at, so portals sit on roads.
+fn choose_portals(graph: &Graph, direction: usize, cell_cost: u64, portals: &mut Vec<u32>) {
+    let along = if direction.is_multiple_of(4) { 2 } else { 0 };
+    let joined = |slot: u32, way: usize| {
+        let next = graph.targets[slot as usize][way];
+        (next != slot && graph.targets[next as usize][turn(way, 4)] == slot).then_some(next)
+    };
+    let has_steps = |&slot: &u32| graph.costs[slot as usize] != [NO_STEP; 8];
+    for start in graph
+        .slots
+        .on_side(direction)
+        .filter(has_steps)
+        .filter(|&slot| joined(slot, turn(along, 4)).is_none())
+    {
+        let mut run = core::iter::successors(Some(start), |&slot| joined(slot, along));
+        let length = run.clone().count();
+        let pieces = ((length + PORTAL_SPACING / 2) / PORTAL_SPACING).max(1);
+        for piece in 0..pieces {
+            let width = (piece + 1) * length / pieces - piece * length / pieces;
+            let score = |(place, slot): (usize, u32)| {
+                let crossings =
+                    [direction, turn(direction, 4)].map(|way| graph.costs[slot as usize][way]);
+                let crossings =
+                    crossings.map(|cost| if cost == NO_STEP { 4 * cell_cost } else { cost });
+                (
+                    crossings[0]
+                        + crossings[1]
+                        + (2 * place + 1).abs_diff(width) as u64 * cell_cost / 32,
+                    place,
+                    slot,
+                )
+            };
+            portals.extend(
+                run.by_ref()
+                    .take(width)
+                    .enumerate()
+                    .map(score)
+                    .min()
+                    .map(|best| best.2),
+            );
+        }
+    }
+}

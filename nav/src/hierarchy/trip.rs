@@ -1,0 +1,486 @@
+//! One route over portals: from the start to those of its tile, between portals, and on to a goal.
+
+use alloc::vec::Vec;
+
+use glam::IVec2;
+
+use super::graph::Graph;
+use super::portals::{Gate, Heading, ORIGIN, Parent, Portals};
+use super::route_hierarchy::RouteHierarchy;
+use super::slots::{Address, corner};
+use super::sweep::{self, FAR, STAY, Sweeper};
+use crate::SearchSpace;
+use crate::engine::plan::MAX_AREAS;
+use crate::store::mix::mix_all;
+use crate::surface::targets::Targets;
+use crate::tiles::rect::Rect;
+
+/// A tile with more goals than this is flooded, rather than walked from each.
+const MAX_WALKED_GOALS: usize = 16;
+/// Estimates are raised by their own value over this. Real ground is dearer than the cheapest, so it
+/// costs a route little, and saves most of the portals.
+const HASTE: u64 = 32;
+
+/// The goals of a search, by tile.
+#[derive(Clone, Default)]
+pub(super) struct Goals {
+    /// A tile and a slot, for each tile that holds a goal. Sorted.
+    pub slots: Vec<(u32, u32)>,
+    pub graph: Graph,
+    pub sweeper: Sweeper,
+    /// The tile that `graph` is of, if `costs` are from each of its slots to a goal.
+    flooded: Option<usize>,
+    pub costs: Vec<u64>,
+}
+
+/// The state of a search with a hierarchy, which can stop and go on.
+#[derive(Clone, Default)]
+pub(crate) struct PortalTrip {
+    portals: Portals,
+    goals: Goals,
+    areas: Vec<Rect>,
+    start: (usize, u32),
+    /// For each block that has goals, where the costs from its portals to those start.
+    finishes: Vec<Option<usize>>,
+    finish_costs: Vec<u64>,
+    /// The cheapest way to a goal so far. Without a gate it stays in the start's tile.
+    best: Option<(u64, Option<(Gate, u32)>)>,
+    /// The closed state with the lowest estimate.
+    nearest: Option<u32>,
+    chain: Vec<(Gate, Parent)>,
+    stack: Vec<u32>,
+    /// The keys of the route.
+    pub path: Vec<u64>,
+}
+
+impl Goals {
+    pub fn clear(&mut self) {
+        self.slots.clear();
+        self.flooded = None;
+    }
+
+    /// Sort the slots afterwards.
+    pub fn add(&mut self, hierarchy: &RouteHierarchy, goal: Address) {
+        let slots = goal
+            .tiles(&hierarchy.tiling)
+            .filter_map(|tile| Some((tile as u32, hierarchy.slot_in(tile, goal)?)));
+        self.slots.extend(slots);
+    }
+
+    pub fn in_tile(&self, tile: usize) -> &[(u32, u32)] {
+        let rest = &self.slots[self.slots.partition_point(|goal| (goal.0 as usize) < tile)..];
+        &rest[..rest.partition_point(|goal| goal.0 as usize == tile)]
+    }
+
+    /// Reads a tile's steps, and sets `costs` to zero at its goals.
+    pub fn load<S: SearchSpace>(&mut self, space: &S, hierarchy: &RouteHierarchy, tile: usize) {
+        space
+            .tiles()
+            .inspect(|&tiles| _ = self.graph.extract(space, tiles, &hierarchy.traveller, tile));
+        self.graph.weigh();
+        let mut costs = core::mem::take(&mut self.costs);
+        costs.clear();
+        costs.resize(self.graph.len(), FAR);
+        self.in_tile(tile).iter().for_each(|goal| {
+            costs
+                .get_mut(goal.1 as usize)
+                .into_iter()
+                .for_each(|cost| *cost = 0)
+        });
+        (self.costs, self.flooded) = (costs, None);
+    }
+
+    /// The cost from a slot to the nearest goal within its tile.
+    pub fn flooded_cost<S: SearchSpace>(
+        &mut self,
+        space: &S,
+        hierarchy: &RouteHierarchy,
+        tile: usize,
+        slot: u32,
+    ) -> u64 {
+        if self.flooded != Some(tile) {
+            self.load(space, hierarchy, tile);
+            self.sweeper.flood(&self.graph, &mut self.costs);
+            self.flooded = Some(tile);
+        }
+        self.costs.get(slot as usize).copied().unwrap_or(FAR)
+    }
+
+    /// Whether the tables tell the way from a tile's portals to its goals, as the way back.
+    fn can_walk(&self, hierarchy: &RouteHierarchy, tile: usize) -> bool {
+        hierarchy.tables[tile].is_two_way && self.in_tile(tile).len() <= MAX_WALKED_GOALS
+    }
+
+    /// About what it costs from a portal to the nearest goal in its tile, and that goal.
+    fn walked(
+        &self,
+        hierarchy: &RouteHierarchy,
+        Gate { tile, portal }: Gate,
+    ) -> Option<(u64, u32)> {
+        self.in_tile(tile)
+            .iter()
+            .filter_map(|&(_, slot)| {
+                Some((hierarchy.tables[tile].walk(slot, portal, |_| {})?, slot))
+            })
+            .min()
+    }
+
+    /// The cost from a portal to the nearest goal in its tile, as a flood gives it.
+    pub fn exact_cost<S: SearchSpace>(
+        &mut self,
+        space: &S,
+        hierarchy: &RouteHierarchy,
+        gate: Gate,
+    ) -> u64 {
+        self.flooded_cost(
+            space,
+            hierarchy,
+            gate.tile,
+            hierarchy.tables[gate.tile].portals[gate.portal].slot,
+        )
+    }
+
+    /// Shows `visit` each slot after `slot` on the flooded way to a goal.
+    pub fn follow<S: SearchSpace>(
+        &mut self,
+        space: &S,
+        hierarchy: &RouteHierarchy,
+        tile: usize,
+        mut slot: u32,
+        mut visit: impl FnMut(u32),
+    ) {
+        while self.flooded_cost(space, hierarchy, tile, slot) != FAR
+            && let direction @ ..STAY = sweep::direction(&self.graph, &self.costs, slot as usize)
+        {
+            slot = self.graph.targets[slot as usize][usize::from(direction)];
+            visit(slot);
+        }
+    }
+}
+
+impl PortalTrip {
+    /// Forgets the last search.
+    pub fn clear(&mut self, hierarchy: &RouteHierarchy) {
+        self.portals.clear(hierarchy);
+        self.goals.clear();
+        self.areas.clear();
+        self.finishes.clear();
+        self.finish_costs.clear();
+        (self.best, self.nearest) = (None, None);
+    }
+
+    /// Goals of one `group` share an estimate.
+    pub fn add_goal<S: SearchSpace>(
+        &mut self,
+        space: &S,
+        hierarchy: &RouteHierarchy,
+        group: usize,
+        goal: S::Node,
+    ) {
+        if let Some(goal) = space.tiles().and_then(|tiles| Address::of(tiles, goal)) {
+            self.goals.add(hierarchy, goal);
+            self.areas
+                .resize(self.areas.len().max(group % MAX_AREAS + 1), Rect::EMPTY);
+            self.areas[group % MAX_AREAS] =
+                self.areas[group % MAX_AREAS].union(Rect::of(goal.cell));
+        }
+    }
+
+    /// Once it has its goals.
+    pub fn begin<S: SearchSpace>(
+        &mut self,
+        space: &S,
+        hierarchy: &RouteHierarchy,
+        start: S::Node,
+    ) -> Option<()> {
+        self.goals.slots.sort_unstable();
+        self.goals.slots.dedup();
+        self.start = hierarchy.locate(Address::of(space.tiles()?, start)?)?;
+        let ((tile, slot), targets) = (self.start, self.targets(hierarchy));
+        let (table, block) = (
+            &hierarchy.tables[tile],
+            self.portals
+                .block(hierarchy, tile, &estimator(hierarchy, &targets)),
+        );
+        for portal in 0..table.portals.len() {
+            table
+                .walk(slot, portal, |_| {})
+                .into_iter()
+                .for_each(|cost| self.portals.seed(block, portal, cost));
+        }
+        if self
+            .goals
+            .in_tile(tile)
+            .iter()
+            .any(|goal| table.component(goal.1) == table.component(slot))
+        {
+            let cost = self.goals.flooded_cost(space, hierarchy, tile, slot);
+            self.best = (cost != FAR).then_some((cost, None));
+        }
+        Some(())
+    }
+
+    /// Expands portals until the best route is known, and then returns whether there is one, or until
+    /// `expanded` reaches `pause_at`.
+    pub fn run<S: SearchSpace>(
+        &mut self,
+        space: &S,
+        hierarchy: &RouteHierarchy,
+        expanded: &mut u64,
+        pause_at: u64,
+    ) -> Option<bool> {
+        let targets = self.targets(hierarchy);
+        let (
+            estimate,
+            Self {
+                portals,
+                goals,
+                finishes,
+                finish_costs,
+                best,
+                nearest,
+                ..
+            },
+        ) = (estimator(hierarchy, &targets), self);
+        loop {
+            let limit = best.map_or(FAR, |best| best.0);
+            if *expanded >= pause_at && portals.lowest() < limit {
+                return None;
+            }
+            let entered = |gate: Gate, block: usize, cost: u64, state| {
+                if !goals.in_tile(gate.tile).is_empty() {
+                    finishes.resize(finishes.len().max(block + 1), None);
+                    let first = *finishes[block].get_or_insert_with(|| {
+                        let (first, can_walk) =
+                            (finish_costs.len(), goals.can_walk(hierarchy, gate.tile));
+                        for gate in (0..hierarchy.tables[gate.tile].portals.len())
+                            .map(|portal| Gate { portal, ..gate })
+                        {
+                            let cost = if can_walk {
+                                goals.walked(hierarchy, gate).map_or(FAR, |it| it.0)
+                            } else {
+                                goals.exact_cost(space, hierarchy, gate)
+                            };
+                            finish_costs.push(cost);
+                        }
+                        first
+                    });
+                    let total = cost.saturating_add(finish_costs[first + gate.portal]);
+                    if total < best.map_or(FAR, |best| best.0) {
+                        *best = Some((total, Some((gate, state))));
+                    }
+                }
+            };
+            let Some(state) =
+                portals.expand(hierarchy, Heading::Forwards, limit, &estimate, entered)
+            else {
+                return Some(best.is_some());
+            };
+            *expanded += 1;
+            if nearest.is_none_or(|other| {
+                portals.estimates[state as usize] < portals.estimates[other as usize]
+            }) {
+                *nearest = Some(state);
+            }
+        }
+    }
+
+    /// Fills the path with the best route, or while there is none, with that to the nearest portal.
+    /// It fails only if the tables are not those of the space.
+    pub fn write<S: SearchSpace>(&mut self, space: &S, hierarchy: &RouteHierarchy) -> Option<()> {
+        let finish = self.best.and_then(|best| best.1);
+        let mut state = if self.best.is_some() {
+            finish.map(|finish| finish.1)
+        } else {
+            self.nearest
+        }
+        .unwrap_or(ORIGIN);
+        self.chain.clear();
+        while state != ORIGIN {
+            self.chain.push((
+                self.portals.gate(state),
+                self.portals.parents[state as usize],
+            ));
+            state = self.portals.parents[state as usize].state;
+        }
+        let (mut writer, (tile, start)) = (
+            PathWriter::new(space, hierarchy, &mut self.path),
+            self.start,
+        );
+        writer.push(tile, start);
+        for &(Gate { tile, portal }, parent) in self.chain.iter().rev() {
+            let table = &hierarchy.tables[tile];
+            let from = if parent.state == ORIGIN {
+                start
+            } else {
+                table.portals[parent.entry as usize].slot
+            };
+            writer.push(tile, from);
+            table.walk(from, portal, |slot| writer.push(tile, slot))?;
+        }
+        match finish {
+            Some((gate @ Gate { tile, portal }, _)) if self.goals.can_walk(hierarchy, tile) => {
+                let (_, goal) = self.goals.walked(hierarchy, gate)?;
+                self.stack.clear();
+                self.stack.push(goal);
+                hierarchy.tables[tile].walk(goal, portal, |slot| self.stack.push(slot))?;
+                self.stack
+                    .iter()
+                    .rev()
+                    .for_each(|&slot| writer.push(tile, slot));
+            }
+            Some((Gate { tile, portal }, _)) => {
+                let slot = hierarchy.tables[tile].portals[portal].slot;
+                writer.push(tile, slot);
+                self.goals
+                    .follow(space, hierarchy, tile, slot, |slot| writer.push(tile, slot));
+            }
+            None if self.best.is_some() => {
+                self.goals.follow(space, hierarchy, tile, start, |slot| {
+                    writer.push(tile, slot)
+                })
+            }
+            None => {}
+        }
+        writer.finish()
+    }
+
+    /// After a search that found no route: of all the nodes that it could have reached, the one with
+    /// the least `gap`. `least_gap` bounds that from below for a rectangle of cells.
+    pub fn nearest_node<S: SearchSpace>(
+        &mut self,
+        space: &S,
+        hierarchy: &RouteHierarchy,
+        gap: impl Fn(S::Node) -> f32,
+        least_gap: impl Fn(Rect) -> f32,
+    ) -> Option<S::Node> {
+        let (tiles, mut best) = (space.tiles()?, None::<(f32, S::Node)>);
+        let order = &mut self.finish_costs;
+        order.clear();
+        order.extend(
+            cells_of(&self.portals, hierarchy)
+                .zip(0..)
+                .map(|(cells, block)| u64::from(least_gap(cells).to_bits()) << 32 | block),
+        );
+        order.sort_unstable();
+        for &entry in order.iter() {
+            if best.is_some_and(|best| best.0 <= f32::from_bits((entry >> 32) as u32)) {
+                break;
+            }
+            let block = self.portals.blocks[entry as u32 as usize];
+            self.goals.load(space, hierarchy, block.tile);
+            let (graph, unseen) = (&self.goals.graph, &mut self.goals.costs);
+            unseen.fill(FAR);
+            let portals = hierarchy.tables[block.tile]
+                .portals
+                .iter()
+                .zip(&self.portals.costs[block.first..]);
+            self.stack.clear();
+            self.stack.extend(
+                portals
+                    .filter(|(_, cost)| **cost != FAR)
+                    .map(|(portal, _)| portal.slot),
+            );
+            self.stack
+                .extend((block.tile == self.start.0).then_some(self.start.1));
+            while let Some(slot) = self.stack.pop() {
+                if core::mem::take(unseen.get_mut(slot as usize)?) == FAR {
+                    self.stack
+                        .extend(graph.edges(slot as usize).map(|edge| edge.1));
+                    let node = hierarchy.address(block.tile, slot).node(tiles)?;
+                    best = best
+                        .filter(|best| best.0 <= gap(node))
+                        .or(Some((gap(node), node)));
+                }
+            }
+        }
+        Some(best?.1)
+    }
+
+    /// The cells of each tile that it has been in.
+    pub fn cells_read(&self, hierarchy: &RouteHierarchy) -> impl Iterator<Item = Rect> {
+        cells_of(&self.portals, hierarchy)
+    }
+
+    fn targets(&self, hierarchy: &RouteHierarchy) -> Targets {
+        let mut targets = Targets::new(self.areas.iter().copied().filter(|area| !area.is_empty()));
+        hierarchy.shortcuts.iter().for_each(|&(cells, cost)| {
+            targets.allow_for(cells, cost, |gap| hierarchy.least_cost(gap))
+        });
+        targets
+    }
+}
+
+fn cells_of(portals: &Portals, hierarchy: &RouteHierarchy) -> impl Iterator<Item = Rect> {
+    portals
+        .blocks
+        .iter()
+        .map(|block| hierarchy.tiling.cells(block.tile).grown(1))
+}
+
+fn estimator(hierarchy: &RouteHierarchy, targets: &Targets) -> impl Fn(IVec2) -> u64 {
+    move |cell| {
+        let least = targets.estimate(cell, |gap| hierarchy.least_cost(gap));
+        least + least / HASTE
+    }
+}
+
+impl RouteHierarchy {
+    /// A hash of all that steers a search and is not read from the tiles that it visits.
+    pub(crate) fn strategy(&self) -> u64 {
+        let shortcuts = self.shortcuts.iter().flat_map(|&([from, to], cost)| {
+            [from.x as u64, from.y as u64, to.x as u64, to.y as u64, cost]
+        });
+        mix_all(shortcuts.chain(self.least_costs))
+    }
+}
+
+/// Turns slots into the keys of a path.
+pub(super) struct PathWriter<'a, S> {
+    space: &'a S,
+    hierarchy: &'a RouteHierarchy,
+    path: &'a mut Vec<u64>,
+    /// The last tile, and its corner.
+    tile: (usize, IVec2),
+    is_whole: bool,
+}
+
+impl<'a, S: SearchSpace> PathWriter<'a, S> {
+    pub fn new(space: &'a S, hierarchy: &'a RouteHierarchy, path: &'a mut Vec<u64>) -> Self {
+        path.clear();
+        Self {
+            space,
+            hierarchy,
+            path,
+            tile: (0, IVec2::ZERO),
+            is_whole: true,
+        }
+    }
+
+    /// A node that is the last one again is left out.
+    #[inline]
+    pub fn push(&mut self, tile: usize, slot: u32) {
+        if tile != self.tile.0 {
+            self.tile = (tile, corner(&self.hierarchy.tiling, tile));
+        }
+        let address = self.hierarchy.tables[tile]
+            .slots
+            .address(slot)
+            .moved(self.tile.1);
+        let is_on_grid = self.hierarchy.tiling.all_cells().contains(address.cell);
+        match self
+            .space
+            .tiles()
+            .filter(|_| is_on_grid)
+            .and_then(|tiles| self.space.key(address.node(tiles)?))
+        {
+            Some(key) if self.path.last() == Some(&key) => {}
+            Some(key) => self.path.push(key),
+            None => self.is_whole = false,
+        }
+    }
+
+    pub fn finish(self) -> Option<()> {
+        self.is_whole.then_some(())
+    }
+}

@@ -1,0 +1,86 @@
+//! The fast paths of this crate's own spaces.
+
+use glam::Vec3;
+
+use super::search_space::SearchSpace;
+use crate::engine::frontier::{Frontier, Limit, Stop};
+use crate::engine::plan::Plan;
+use crate::engine::records::{Trail, Visit};
+use crate::tiles::stamps::Stamps;
+use crate::{LinkId, Route, Step, Traveller};
+
+/// Other crates cannot name this, so they can neither call nor override the hook that takes it.
+pub struct Sealed;
+
+/// A space whose keys are all below 2³², and which drives the engine its own way.
+pub trait BuiltIn<N> {
+    fn stamps(&self) -> &Stamps;
+
+    /// The open nodes of one block of the stamps.
+    fn nodes_in_block(&self, block: usize, visit: &mut dyn FnMut(N));
+
+    /// How many nodes have a key at or above the bound.
+    fn sparse_nodes(&self) -> usize {
+        0
+    }
+
+    /// For a space without tiles: at least the open nodes within `radius` of `center`.
+    fn nodes_near(&self, _center: Vec3, _radius: f32, _visit: &mut dyn FnMut(N)) {}
+
+    /// A hash of all that steers [`Self::explore`] and is not read from the tiles that it visits.
+    fn strategy(&self, _traveller: &Traveller) -> u64 {
+        0
+    }
+
+    /// Whether the traveller crosses all of it by jump points, which a hierarchy does not beat.
+    fn is_uniform(&self, _traveller: &Traveller) -> bool {
+        false
+    }
+
+    fn explore(&self, frontier: &mut Frontier, plan: &Plan<'_>, limit: Limit<'_>) -> Stop;
+
+    /// Writes out a route that `explore` found, with the nodes that it skipped.
+    fn write(&self, trail: Trail<'_>, plan: &Plan<'_>, route: &mut Route<N>);
+
+    /// Visits the keys of the nodes that `explore` skipped between one of its route and the next.
+    fn skipped(&self, _from: u64, _to: Visit, _visit: &mut dyn FnMut(u64)) {}
+
+    /// Visits the tiles near both ends of each link that is near a tile.
+    fn linked_tiles(&self, _tile: usize, _visit: &mut dyn FnMut(usize)) {}
+
+    /// Where the traveller's centre is at a node.
+    fn point(&self, node: N, traveller: &Traveller) -> Vec3;
+}
+
+/// How many keys to keep in flat arrays.
+pub(crate) fn dense_keys<S: SearchSpace + ?Sized>(space: &S) -> u32 {
+    space
+        .key_bound()
+        .filter(|&bound| bound <= 1 << 26)
+        .unwrap_or(0) as u32
+}
+
+/// The first of the traveller's cheapest steps between two nodes that `accepts` takes.
+pub(crate) fn step_between<S: SearchSpace>(
+    space: &S,
+    traveller: &Traveller,
+    [from, to]: [S::Node; 2],
+    accepts: impl Fn(&Step<S::Node>) -> bool,
+) -> Option<Step<S::Node>> {
+    let mut best: Option<Step<S::Node>> = None;
+    space.steps_for(from, traveller, |step| {
+        if step.to == to && accepts(&step) && best.is_none_or(|best| step.cost < best.cost) {
+            best = Some(step);
+        }
+    });
+    best
+}
+
+/// The link by which a search teleported between two nodes.
+pub(crate) fn link_between<S: SearchSpace>(
+    space: &S,
+    traveller: &Traveller,
+    ends: [S::Node; 2],
+) -> Option<LinkId> {
+    step_between(space, traveller, ends, |step| step.teleport)?.link
+}

@@ -1,0 +1,23 @@
+//! Work on all cores, or on this one without the `parallel` feature.
+
+use alloc::vec::Vec;
+
+/// The results of `job(memory, 0..count)`, in order. Each thread has working memory of its own.
+pub(crate) fn map_on_all_cores<M: Default, T: Send>(
+    count: usize,
+    job: impl Fn(&mut M, usize) -> T + Sync + Send,
+) -> Vec<T> {
+    #[cfg(feature = "parallel")]
+    {
+        use rayon::prelude::*;
+        (0..count)
+            .into_par_iter()
+            .map_init(M::default, job)
+            .collect()
+    }
+    #[cfg(not(feature = "parallel"))]
+    {
+        let mut memory = M::default();
+        (0..count).map(|number| job(&mut memory, number)).collect()
+    }
+}
