@@ -14,12 +14,10 @@
 //! let mut floors = plan.bake(&(terrain.as_ground(), &deck).as_floors())?;
 //! assert_eq!(floors.nodes_at([20, 20]).count(), 2); // On the deck, and under it.
 //!
-//! let seen = terrain.revision();
+//! let mut watch = TerrainWatch::new(&terrain);
 //! terrain.strike(Blow::explosive(5.0, 0.0, 5e6))?;
 //! let ground = (terrain.as_ground(), &deck);
-//! for change in terrain.changes_since(seen) {
-//!     floors.rebake(&ground.as_floors(), change.min, change.max)?;
-//! }
+//! watch.catch_up(&terrain, &ground.as_floors(), &mut floors)?;
 //! assert!(floors == plan.bake(&ground.as_floors())?);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -28,6 +26,7 @@
 //! |---|---|---|
 //! | Bake routes from any ground | [`AsFloors::as_floors`] | `ground`, `nav` |
 //! | Stand on craters and heaps | [`AsGround::as_ground`] | `terrain`, `ground` |
+//! | Keep floors up with a terrain | [`TerrainWatch`] | `terrain`, `nav` |
 //! | Dig real elevation data | [`IntoTerrainBase::into_base`] | `ground`, `terrain` |
 //! | Route on a tile map | [`AsTileSpace::as_space`] | `tilemap-z`, `nav` |
 //! | Block a grid with colliders | [`ColliderObstacles`] | `spatial`, `nav` |
@@ -59,6 +58,8 @@ pub mod prelude;
 mod terrain_ground;
 #[cfg(all(feature = "tilemap-z", feature = "nav"))]
 mod tiles;
+#[cfg(all(feature = "terrain", feature = "nav"))]
+mod watch;
 
 pub use glam;
 #[cfg(feature = "ground")]
@@ -82,6 +83,10 @@ pub use obstacles::ColliderObstacles;
 pub use terrain_ground::{AsGround, TerrainGround};
 #[cfg(all(feature = "tilemap-z", feature = "nav"))]
 pub use tiles::{AsTileSpace, TileSpace, TileSpaceError};
+#[cfg(all(feature = "terrain", feature = "nav"))]
+pub use watch::TerrainWatch;
+#[cfg(all(feature = "terrain", feature = "nav", feature = "serde"))]
+pub use watch::TerrainWatchError;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

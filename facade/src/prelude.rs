@@ -28,6 +28,8 @@ pub use underfoot_tilemap_z::{
 pub use crate::AsFloors;
 #[cfg(all(feature = "spatial", feature = "nav"))]
 pub use crate::ColliderObstacles;
+#[cfg(all(feature = "terrain", feature = "nav"))]
+pub use crate::TerrainWatch;
 #[cfg(all(feature = "terrain", feature = "ground"))]
 pub use crate::{AsGround, IntoTerrainBase};
 #[cfg(all(feature = "tilemap-z", feature = "nav"))]

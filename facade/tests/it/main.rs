@@ -20,3 +20,4 @@ mod support;
 mod sweeps;
 mod terrain;
 mod tiles;
+mod watch;

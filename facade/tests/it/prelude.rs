@@ -17,8 +17,9 @@ names! {
     Earthwork FiniteSpace FloorGrid FloorNode FloorSource FlowField FlowOutcome FlowQuery
     GroundError GroundSurface HeightField HeightSurface IntoTerrainBase IsoProjection Landmarks
     MeshSurface Mover NavBatch NavError NavGraph NavGrid NavPath NavSearch RibbonPoint RibbonSurface
-    Route RouteOutcome RouteQuery SearchSpace SpatialError SpatialIndex SteerStatus StepFilter
-    SurfaceHit Terrain TerrainBase TerrainError TerrainLayout TerrainZ TileDirection TileMap
+    Route RouteHierarchy RouteOutcome RouteQuery SearchSpace SpatialError SpatialIndex SteerStatus StepFilter
+    SurfaceHit Terrain TerrainBase TerrainError TerrainLayout TerrainWatch
+    TerrainZ TileDirection TileMap
     TileMapError TilePosition TileSpace Walker
 }
 

@@ -112,7 +112,7 @@ fn solids(prisms: &[Prism]) -> ColliderSet {
     set
 }
 
-fn surface(set: &ColliderSet) -> ColliderSurface<&ColliderSet> {
+fn surface(set: &ColliderSet) -> ColliderSurface<'_> {
     ColliderSurface::new(set, -5.0, 10.0).unwrap()
 }
 

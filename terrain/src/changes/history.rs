@@ -40,6 +40,15 @@ impl Terrain {
             })
     }
 
+    /// The latest revision at which the ground was just as it was at `revision`, or else `revision`.
+    ///
+    /// The [changes since](Self::changes_since) that one leave out what a [`restore`](Self::restore)
+    /// to `revision` has undone, as a follower that was itself rolled back needs.
+    #[must_use]
+    pub fn latest_revision_like(&self, revision: Revision) -> Revision {
+        self.journal.latest_like(revision)
+    }
+
     /// Becomes `earlier`, usually a clone kept from a past frame, and reports what differs as
     /// changes and dirty chunks, so that meshes and navigation follow.
     ///

@@ -202,6 +202,19 @@ impl Journal {
         }
     }
 
+    pub fn latest_like(&self, revision: Revision) -> Revision {
+        let oldest = if self.knows(revision) {
+            revision.count
+        } else {
+            0
+        };
+        let later = (oldest + 1..=self.now.count).rev().take(REMEMBERED);
+        later
+            .map(|count| Revision { count, ..revision })
+            .find(|&candidate| self.knows(candidate))
+            .unwrap_or(revision)
+    }
+
     /// Rectangles of cells that cover all changes since `revision`, and whether heights moved.
     pub fn since<'a>(
         &'a self,

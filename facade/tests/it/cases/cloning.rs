@@ -1,5 +1,6 @@
 //! Keeping a clone of a large world and then making one small edit allocates under 200 kB.
 
+use underfoot::nav::Obstacle;
 use underfoot::prelude::*;
 
 #[track_caller]
