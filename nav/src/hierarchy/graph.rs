@@ -198,6 +198,18 @@ impl Graph {
             ));
     }
 
+    /// Removes each edge that has no reverse.
+    pub fn cut_one_way_edges(&mut self) {
+        for slot in 0..self.len() {
+            for way in 0..8 {
+                let to = self.targets[slot][way] as usize;
+                if self.targets[to][direction::turn(way, 4)] as usize != slot {
+                    (self.targets[slot][way], self.weights[slot][way]) = (slot as u32, NO_EDGE);
+                }
+            }
+        }
+    }
+
     /// Equal for tiles whose steps are alike, wherever they lie.
     pub fn hash(&self) -> u64 {
         let add = |hash: u64, value: u64| {

@@ -11,6 +11,7 @@
 
 pub(crate) mod field;
 mod graph;
+mod meeting;
 mod portals;
 mod repair;
 pub(crate) mod route_hierarchy;

@@ -36,6 +36,9 @@ pub(super) struct Table {
     pub shift: u32,
     /// For each lane and slot, in four bits: the first direction of the way to that lane's portal.
     pub directions: Vec<u8>,
+    /// The same over the edges that have their reverse, if some have none and the space is the user's
+    /// own. Reading such a space's tile for a flood would cost more than the rest of a search.
+    pub two_way_directions: Vec<u8>,
     /// Each edge that does not lead to the node of the same rank in the next cell: its slot times
     /// eight plus its direction, and its end. Sorted.
     pub odd_edges: Vec<[u32; 2]>,
@@ -101,8 +104,22 @@ impl Table {
             table.portals.push(Portal { slot, lane });
         }
         table.portals.shrink_to_fit();
-        table.find_ways(work, used.into_iter().max().unwrap_or(0) as usize);
+        (table.matrix, table.directions) = table.find_ways(work);
         table
+    }
+
+    /// Right after [`Self::new`]. It spoils the workshop's graph.
+    pub fn add_two_way_directions(&mut self, work: &mut Workshop) {
+        if !self.is_two_way {
+            work.graph.cut_one_way_edges();
+            self.two_way_directions = self.find_ways(work).1;
+        }
+    }
+
+    /// The directions of ways that can also be walked backwards. Empty if it has none.
+    #[inline]
+    pub fn ways_back(&self) -> &[u8] {
+        if self.is_two_way { &self.directions } else { &self.two_way_directions }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -152,7 +169,12 @@ impl Table {
     /// Follows the way from a slot to a portal, and shows `visit` each further slot. Returns about
     /// what that costs, or `None` if there is no way.
     #[inline]
-    pub fn walk(&self, mut slot: u32, portal: usize, mut visit: impl FnMut(u32)) -> Option<u64> {
+    pub fn walk(&self, slot: u32, portal: usize, visit: impl FnMut(u32)) -> Option<u64> {
+        self.walk_by(&self.directions, slot, portal, visit)
+    }
+
+    #[inline]
+    pub fn walk_by(&self, directions: &[u8], mut slot: u32, portal: usize, mut visit: impl FnMut(u32)) -> Option<u64> {
         let (Portal { slot: end, lane }, count) = (self.portals[portal], self.slots.len());
         // The steps and their prices, straight and diagonal.
         let (mut steps, mut prices) = ([0u64; 2], [0u64; 2]);
@@ -169,7 +191,7 @@ impl Table {
                 return Some(straight + diagonal * 181 / 128);
             }
             let place = lane as usize * count + slot as usize;
-            let direction = usize::from(self.directions.get(place / 2)? >> (place % 2 * 4) & 15);
+            let direction = usize::from(directions.get(place / 2)? >> (place % 2 * 4) & 15);
             steps[direction % 2] += 1;
             prices[direction % 2] +=
                 u64::from(self.prices.get(slot as usize).copied().unwrap_or(0));
@@ -177,6 +199,20 @@ impl Table {
             visit(slot);
         }
         None
+    }
+
+    /// Each further slot of a lane's way, and about what the step to it costs, which is at least 1.
+    #[inline]
+    pub fn steps(&self, directions: &[u8], lane: u32, mut slot: u32) -> impl Iterator<Item = (u32, u64)> {
+        let ([least, most], count) = (self.price_range, self.slots.len());
+        (0..count).map_while(move |_| {
+            let place = lane as usize * count + slot as usize;
+            let direction = usize::from(directions.get(place / 2)? >> (place % 2 * 4) & 15);
+            let price = u64::from(self.prices.get(slot as usize).copied().unwrap_or(0));
+            let price = (least + price * ((most - least) / 255)).clamp(1, 1 << 34);
+            slot = (direction < STAY.into()).then(|| self.next(slot, direction))??;
+            Some((slot, if is_diagonal(direction) { price * 181 / 128 } else { price }))
+        })
     }
 
     /// Notes the odd edges, the prices and the least costs.
@@ -240,16 +276,16 @@ impl Table {
         }
     }
 
-    /// Fills the matrix and the directions.
+    /// The matrix and the directions.
     fn find_ways(
-        &mut self,
+        &self,
         Workshop {
             graph,
             sweeper,
             costs,
         }: &mut Workshop,
-        lanes: usize,
-    ) {
+    ) -> (Vec<u32>, Vec<u8>) {
+        let lanes = self.portals.iter().map(|portal| portal.lane as usize + 1).max().unwrap_or(0);
         let (count, portals) = (graph.len(), &self.portals);
         let (mut matrix, mut directions) = (
             vec![NO_WAY; portals.len() * portals.len()],
@@ -319,7 +355,7 @@ impl Table {
                 });
             }
         }
-        (self.matrix, self.directions) = (matrix, directions);
+        (matrix, directions)
     }
 }
 

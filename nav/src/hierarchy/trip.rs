@@ -5,12 +5,14 @@ use alloc::vec::Vec;
 use glam::IVec2;
 
 use super::graph::Graph;
+use super::meeting::Meeting;
 use super::portals::{Gate, Heading, ORIGIN, Parent, Portals};
 use super::route_hierarchy::RouteHierarchy;
 use super::slots::{Address, corner};
 use super::sweep::{self, FAR, STAY, Sweeper};
 use crate::SearchSpace;
 use crate::engine::plan::MAX_AREAS;
+use crate::space::built_in::Sealed;
 use crate::store::mix::mix_all;
 use crate::surface::targets::Targets;
 use crate::tiles::rect::Rect;
@@ -45,6 +47,8 @@ pub(crate) struct PortalTrip {
     finish_costs: Vec<u64>,
     /// The cheapest way to a goal so far. Without a gate it stays in the start's tile.
     best: Option<(u64, Option<(Gate, u32)>)>,
+    /// The way within that tile, if it is not by a flood.
+    meeting: Meeting,
     /// The closed state with the lowest estimate.
     nearest: Option<u32>,
     chain: Vec<(Gate, Parent)>,
@@ -108,7 +112,7 @@ impl Goals {
 
     /// Whether the tables tell the way from a tile's portals to its goals, as the way back.
     fn can_walk(&self, hierarchy: &RouteHierarchy, tile: usize) -> bool {
-        hierarchy.tables[tile].is_two_way && self.in_tile(tile).len() <= MAX_WALKED_GOALS
+        !hierarchy.tables[tile].ways_back().is_empty() && self.in_tile(tile).len() <= MAX_WALKED_GOALS
     }
 
     /// About what it costs from a portal to the nearest goal in its tile, and that goal.
@@ -117,12 +121,17 @@ impl Goals {
         hierarchy: &RouteHierarchy,
         Gate { tile, portal }: Gate,
     ) -> Option<(u64, u32)> {
+        let table = Some(&hierarchy.tables[tile]).filter(|_| self.can_walk(hierarchy, tile))?;
         self.in_tile(tile)
             .iter()
-            .filter_map(|&(_, slot)| {
-                Some((hierarchy.tables[tile].walk(slot, portal, |_| {})?, slot))
-            })
+            .filter_map(|&(_, slot)| Some((table.walk_by(table.ways_back(), slot, portal, |_| {})?, slot)))
             .min()
+    }
+
+    /// Whether a slot is in one component with a goal.
+    fn is_joined(&self, hierarchy: &RouteHierarchy, tile: usize, slot: u32) -> bool {
+        let table = &hierarchy.tables[tile];
+        self.in_tile(tile).iter().any(|goal| table.component(goal.1) == table.component(slot))
     }
 
     /// The cost from a portal to the nearest goal in its tile, as a flood gives it.
@@ -208,13 +217,12 @@ impl PortalTrip {
                 .into_iter()
                 .for_each(|cost| self.portals.seed(block, portal, cost));
         }
-        if self
-            .goals
-            .in_tile(tile)
-            .iter()
-            .any(|goal| table.component(goal.1) == table.component(slot))
-        {
-            let cost = self.goals.flooded_cost(space, hierarchy, tile, slot);
+        self.meeting.way.clear();
+        if self.goals.is_joined(hierarchy, tile, slot) {
+            let goals = self.goals.in_tile(tile).iter().map(|goal| goal.1);
+            let may_meet = space.built_in(Sealed).is_none() && self.goals.can_walk(hierarchy, tile);
+            let met = may_meet.then(|| self.meeting.find(table, slot, goals)).flatten();
+            let cost = met.unwrap_or_else(|| self.goals.flooded_cost(space, hierarchy, tile, slot));
             self.best = (cost != FAR).then_some((cost, None));
         }
         Some(())
@@ -248,24 +256,18 @@ impl PortalTrip {
                 return None;
             }
             let entered = |gate: Gate, block: usize, cost: u64, state| {
-                if !goals.in_tile(gate.tile).is_empty() {
-                    finishes.resize(finishes.len().max(block + 1), None);
-                    let first = *finishes[block].get_or_insert_with(|| {
-                        let (first, can_walk) =
-                            (finish_costs.len(), goals.can_walk(hierarchy, gate.tile));
-                        for gate in (0..hierarchy.tables[gate.tile].portals.len())
-                            .map(|portal| Gate { portal, ..gate })
-                        {
-                            let cost = if can_walk {
-                                goals.walked(hierarchy, gate).map_or(FAR, |it| it.0)
-                            } else {
-                                goals.exact_cost(space, hierarchy, gate)
-                            };
-                            finish_costs.push(cost);
-                        }
-                        first
-                    });
-                    let total = cost.saturating_add(finish_costs[first + gate.portal]);
+                let portals = &hierarchy.tables[gate.tile].portals;
+                if goals.is_joined(hierarchy, gate.tile, portals[gate.portal].slot) {
+                    let walked = goals.walked(hierarchy, gate).map(|walked| walked.0);
+                    let total = cost.saturating_add(walked.unwrap_or_else(|| {
+                        finishes.resize(finishes.len().max(block + 1), None);
+                        let first = *finishes[block].get_or_insert_with(|| {
+                            let gates = (0..portals.len()).map(|portal| Gate { portal, ..gate });
+                            finish_costs.extend(gates.map(|gate| goals.exact_cost(space, hierarchy, gate)));
+                            finish_costs.len() - portals.len()
+                        });
+                        finish_costs[first + gate.portal]
+                    }));
                     if total < best.map_or(FAR, |best| best.0) {
                         *best = Some((total, Some((gate, state))));
                     }
@@ -319,11 +321,11 @@ impl PortalTrip {
             table.walk(from, portal, |slot| writer.push(tile, slot))?;
         }
         match finish {
-            Some((gate @ Gate { tile, portal }, _)) if self.goals.can_walk(hierarchy, tile) => {
-                let (_, goal) = self.goals.walked(hierarchy, gate)?;
+            Some((gate @ Gate { tile, portal }, _)) if self.goals.walked(hierarchy, gate).is_some() => {
+                let ((_, goal), table) = (self.goals.walked(hierarchy, gate)?, &hierarchy.tables[tile]);
                 self.stack.clear();
                 self.stack.push(goal);
-                hierarchy.tables[tile].walk(goal, portal, |slot| self.stack.push(slot))?;
+                table.walk_by(table.ways_back(), goal, portal, |slot| self.stack.push(slot))?;
                 self.stack
                     .iter()
                     .rev()
@@ -334,6 +336,9 @@ impl PortalTrip {
                 writer.push(tile, slot);
                 self.goals
                     .follow(space, hierarchy, tile, slot, |slot| writer.push(tile, slot));
+            }
+            None if !self.meeting.way.is_empty() => {
+                self.meeting.way.iter().for_each(|&slot| writer.push(tile, slot))
             }
             None if self.best.is_some() => {
                 self.goals.follow(space, hierarchy, tile, start, |slot| {

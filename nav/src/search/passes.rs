@@ -109,9 +109,10 @@ impl NavSearch {
                             Pass::Exact
                         }
                         Some(true) if self.over_portals.path.len() <= SHORT => {
-                            self.mark(trip, self.goals.reach_squared);
+                            // The frontier is as the first pass left it, so this goes on from there.
+                            let detour = self.free_steps(trip).map_or(0, |_| END);
                             Pass::Again {
-                                until: self.limit(trip, self.over_portals.path.len()),
+                                until: self.limit(trip, self.over_portals.path.len().max(detour)),
                             }
                         }
                         Some(true) => match self.first_end(trip) {
@@ -234,12 +235,16 @@ impl NavSearch {
     /// The pass for the path's first steps, if it needs one.
     fn first_end<S: SearchSpace>(&mut self, trip: &Trip<'_, S>) -> Option<Pass> {
         let path = &self.over_portals.path;
+        // One this short has just been searched for whole.
+        if path.len() <= END {
+            return None;
+        }
         let is_middling = (SHORT..=MIDDLING).contains(&path.len());
         let is_free = |&place: &usize| {
             trip.space
                 .may_reach(trip.query.start, trip.space.node(path[place]))
         };
-        let last = (END.min(path.len() - 1)..path.len()).find(is_free)?;
+        let last = (END..path.len()).find(is_free)?;
         (is_middling || self.free_steps(trip).is_some()).then(|| self.begin_end(trip, 0..last))
     }
 
