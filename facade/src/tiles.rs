@@ -1,12 +1,19 @@
 //! A tile map and a mover as a search space.
 
-use glam::{DVec3, IVec2, UVec2, Vec3};
-use underfoot_nav::{Cost, FiniteSpace, Revision, SearchSpace, Step};
-use underfoot_tilemap_z::{Mover, Static, StepFilter, TileDirection, TileMap, TilePosition};
+use glam::{DVec3, IVec2, UVec2, Vec2, Vec3};
+use underfoot_nav::{
+    CellGrid, Cost, FiniteSpace, Revision, SearchSpace, Step, TiledSpace, Traveller,
+};
+use underfoot_tilemap_z::{
+    LandShape, Mover, Static, StepFilter, TileDirection, TileMap, TilePosition,
+};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// The most that one metre in a straight line costs in steps: the hypotenuse of 1024 and 424.
 const DEAREST_METRE: f32 = 1109.0;
+
+/// Cells along a side of one of nav's tiles, and of one of the map's chunks.
+const TILE_SIDE: u32 = 32;
 
 /// Lets routes be found on a [`TileMap`].
 pub trait AsTileSpace {
@@ -32,8 +39,12 @@ impl AsTileSpace for TileMap {
 /// calls taken can be left but not entered, so a body is never in its own way. To chase another body,
 /// give the query a goal radius of 1.5.
 ///
-/// A search needs memory only for the places that it visits. It cannot know beforehand that a goal
-/// is walled in, so on a large map give queries a budget.
+/// A search needs memory only for the places that it visits. Only a
+/// [`RouteHierarchy`](underfoot_nav::RouteHierarchy) knows beforehand that a goal is walled in, so on
+/// a large map give queries one, or a budget. A hierarchy depends on the map's contents, the mover's
+/// rules and [what its filter ignores](StepFilter::ignores_id), and not on other bodies.
+///
+/// The body is the mover's [footprint](Mover::with_footprint); a traveller's radius and size play no part.
 ///
 /// ```
 /// use underfoot::prelude::*;
@@ -143,6 +154,39 @@ impl<F: StepFilter> TileSpace<'_, F> {
     fn lone_mover(&self) -> Mover<Alone<'_, F>> {
         self.mover.with_filter(Alone(self.mover.filter()))
     }
+
+    fn alone(&self) -> TileSpace<'_, Alone<'_, F>> {
+        self.map.as_space(self.lone_mover())
+    }
+
+    /// How far a body's middle is from that of its position's cell: half a cell on an even side.
+    fn origin(&self) -> Vec2 {
+        (1 - self.mover.footprint() % 2).as_vec2() * 0.5
+    }
+
+    /// A hash of `contents` and of all that decides the steps on them, but for other bodies.
+    fn with_rules(&self, contents: u64) -> u64 {
+        let mover = &self.mover;
+        let rules = [
+            mover.body_height().into(),
+            mover.footprint().x as u16,
+            mover.footprint().y as u16,
+            mover.max_climb(),
+            mover.max_drop(),
+            mover.climb_cost(),
+            mover.diagonal_rule() as u16,
+            mover.swimming() as u16,
+            mover.land_rule() as u16,
+        ];
+        let seed = xxh3_64_with_seed(&mover.filter().ignores_id().to_le_bytes(), contents);
+        xxh3_64_with_seed(rules.map(u16::to_le_bytes).as_flattened(), seed)
+    }
+
+    /// A hash of the filter's state and type. The type's name tells a ghost's space from a walker's.
+    /// It may differ between builds, which is harmless, since this is never saved.
+    fn filter_hash(&self) -> u64 {
+        xxh3_64_with_seed(core::any::type_name::<F>().as_bytes(), self.filter_revision)
+    }
 }
 
 impl<F: StepFilter> SearchSpace for TileSpace<'_, F> {
@@ -163,8 +207,7 @@ impl<F: StepFilter> SearchSpace for TileSpace<'_, F> {
     }
 
     fn position(&self, node: TilePosition) -> Vec3 {
-        let is_even = 1 - self.mover.footprint() % 2;
-        let middle = node.cell().as_vec2() + (1 + is_even).as_vec2() * 0.5;
+        let middle = node.cell().as_vec2() + 0.5 + self.origin();
         Vec3::new(middle.x, f32::from(node.z()) * self.z_scale, middle.y)
     }
 
@@ -172,6 +215,23 @@ impl<F: StepFilter> SearchSpace for TileSpace<'_, F> {
         for step in self.map.steps(from, &self.mover) {
             visit(Step::new(step.to, cost_of(step.cost)));
         }
+    }
+
+    fn steps_for(
+        &self,
+        from: TilePosition,
+        traveller: &Traveller,
+        visit: impl FnMut(Step<TilePosition>),
+    ) {
+        if traveller.sees_bodies() {
+            self.steps(from, visit);
+        } else {
+            self.alone().steps(from, visit);
+        }
+    }
+
+    fn tiles(&self) -> Option<&dyn TiledSpace<TilePosition>> {
+        Some(self)
     }
 
     fn estimate(&self, from: TilePosition, to: TilePosition) -> Cost {
@@ -192,26 +252,9 @@ impl<F: StepFilter> SearchSpace for TileSpace<'_, F> {
     }
 
     fn revision(&self) -> Revision {
-        let mover = &self.mover;
-        let words = [
-            self.map.revision().to_bits(),
-            self.filter_revision,
-            self.z_scale.to_bits().into(),
-            mover.body_height().into(),
-            mover.footprint().x.into(),
-            mover.footprint().y.into(),
-            mover.max_climb().into(),
-            mover.max_drop().into(),
-            mover.climb_cost().into(),
-            mover.diagonal_rule() as u64,
-            mover.swimming() as u64,
-            mover.land_rule() as u64,
-        ];
-        // The name tells a ghost's space from a walker's. It may differ between builds, which is
-        // harmless, since revisions are only compared with each other.
-        let filter = xxh3_64_with_seed(core::any::type_name::<F>().as_bytes(), 0);
-        let bytes = words.map(u64::to_le_bytes);
-        Revision::new(xxh3_64_with_seed(bytes.as_flattened(), filter))
+        let state = [self.filter_hash(), self.z_scale.to_bits().into()].map(u64::to_le_bytes);
+        let contents = self.with_rules(self.map.revision().to_bits());
+        Revision::new(xxh3_64_with_seed(state.as_flattened(), contents))
     }
 }
 
@@ -233,6 +276,61 @@ impl<F: StepFilter> FiniteSpace for TileSpace<'_, F> {
                 }
             });
         }
+    }
+
+    fn steps_into_for(
+        &self,
+        node: TilePosition,
+        traveller: &Traveller,
+        visit: impl FnMut(Step<TilePosition>),
+    ) {
+        if traveller.sees_bodies() {
+            self.steps_into(node, visit);
+        } else {
+            self.alone().steps_into(node, visit);
+        }
+    }
+}
+
+impl<F: StepFilter> TiledSpace<TilePosition> for TileSpace<'_, F> {
+    fn cells(&self) -> CellGrid {
+        CellGrid::new(self.map.size(), self.origin(), 1.0)
+    }
+
+    fn cell_of(&self, node: TilePosition) -> IVec2 {
+        node.cell()
+    }
+
+    fn nodes_in_cell(&self, cell: IVec2, visit: &mut dyn FnMut(TilePosition)) {
+        self.places_in(cell, visit);
+    }
+
+    fn tile_stamp(&self, tile: UVec2) -> u64 {
+        self.square_stamp(0, tile)
+    }
+
+    fn square_stamp(&self, level: u32, square: UVec2) -> u64 {
+        let side = TILE_SIDE << (3 * level.min(4));
+        let min = square.min(UVec2::splat(TileMap::MAX_SIDE.div_ceil(side))) * side;
+        self.with_rules(
+            self.map
+                .content_hash(min.as_ivec2(), (min + side - 1).as_ivec2()),
+        )
+    }
+
+    fn is_tile_empty(&self, tile: UVec2) -> bool {
+        let first = tile.min(UVec2::splat(TileMap::MAX_SIDE)) * TILE_SIDE;
+        !self.map.may_stand_in_chunk(first.as_ivec2(), &self.mover)
+    }
+
+    fn reach(&self, _: &Traveller) -> u32 {
+        // Half the body, one step, and the far corners of stretched land.
+        let is_stretched = self.mover.land_rule().shape() != LandShape::FlatTopped;
+        self.mover.footprint().max_element() / 2 + 1 + u32::from(is_stretched)
+    }
+
+    fn bodies(&self) -> Option<u64> {
+        self.mover.filter().has_bodies().then(|| self.filter_hash())
     }
 }
 

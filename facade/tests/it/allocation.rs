@@ -98,6 +98,7 @@ fn stamping_colliders_that_move() {
 #[test]
 fn routing_on_a_tile_map() {
     let (map, mut search, mut route) = (keep(), NavSearch::sparse(), Route::new());
+    let hierarchy = RouteHierarchy::new(&map.as_space(Mover::UO.with_filter(IgnoreDoors))).unwrap();
     assert_warm_run_is_free(|| {
         let space = map.as_space(Mover::UO.with_filter(IgnoreDoors));
         let trip = RouteQuery::new(
@@ -106,5 +107,7 @@ fn routing_on_a_tile_map() {
         );
         assert_eq!(search.find(&space, trip, &mut route), RouteOutcome::Found);
         assert!(space.is_route_open(&route));
+        let outcome = search.find(&space, trip.with_hierarchy(&hierarchy), &mut route);
+        assert!(outcome == RouteOutcome::Found && search.used_hierarchy());
     });
 }

@@ -19,5 +19,6 @@ mod scenes;
 mod support;
 mod sweeps;
 mod terrain;
+mod tile_routes;
 mod tiles;
 mod watch;

@@ -23,7 +23,7 @@ impl StepFilter for Crowd {
     }
 }
 
-fn nodes_of<S: FiniteSpace>(space: &S) -> Vec<S::Node> {
+pub fn nodes_of<S: FiniteSpace>(space: &S) -> Vec<S::Node> {
     let mut nodes = Vec::new();
     space.nodes(|node| nodes.push(node));
     nodes
@@ -52,7 +52,7 @@ fn units(route: Route<TilePosition>) -> u32 {
 }
 
 #[track_caller]
-fn assert_allowed<F: StepFilter>(map: &TileMap, mover: &Mover<F>, route: &Route<TilePosition>) {
+pub fn assert_allowed<F: StepFilter>(map: &TileMap, mover: &Mover<F>, route: &Route<TilePosition>) {
     for pair in route.nodes().windows(2) {
         let direction = TileDirection::from_offset(pair[1].cell() - pair[0].cell()).unwrap();
         assert_eq!(map.step(pair[0], direction, mover), Ok(pair[1]));

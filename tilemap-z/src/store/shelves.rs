@@ -39,6 +39,10 @@ impl Shelves {
             .flat_map(|(cell, stack)| stack.iter().map(move |item| (cell, item)))
     }
 
+    pub fn holds_any(&self, chunk: Chunk) -> bool {
+        self.0[chunk].is_some()
+    }
+
     #[inline]
     pub fn hash(&self, chunk: Chunk) -> u64 {
         self.0[chunk].as_ref().map_or(0, |shelf| shelf.hash())

@@ -6,7 +6,7 @@ use crate::cell::{Static, StaticFlags, TilePosition};
 
 /// The caller's say in a step. Give one to [`Mover::with_filter`](crate::Mover::with_filter).
 ///
-/// Both methods must be pure: they may be asked any number of times. `()` filters nothing.
+/// Its methods must be pure: they may be asked any number of times. `()` filters nothing.
 ///
 /// ```
 /// use underfoot_tilemap_z::{Mover, StepFilter, StepRefusal, TileDirection, TileMap, TilePosition};
@@ -42,9 +42,30 @@ pub trait StepFilter {
         let _ = place;
         false
     }
+
+    /// A number that stands for what [`Self::ignores`] answers, and is the same on every peer.
+    ///
+    /// Routes that are prepared for one filter, as in a hierarchy, are used with any other that has
+    /// the same number. So a filter that ignores anything must not keep the default, which is 0.
+    /// [`IgnoreDoors`] has 1.
+    #[inline]
+    fn ignores_id(&self) -> u64 {
+        0
+    }
+
+    /// False promises that [`Self::is_taken`] is never true, which spares a search some work.
+    #[inline]
+    fn has_bodies(&self) -> bool {
+        true
+    }
 }
 
-impl StepFilter for () {}
+impl StepFilter for () {
+    #[inline]
+    fn has_bodies(&self) -> bool {
+        false
+    }
+}
 
 impl<F: StepFilter + ?Sized> StepFilter for &F {
     #[inline]
@@ -55,6 +76,16 @@ impl<F: StepFilter + ?Sized> StepFilter for &F {
     #[inline]
     fn is_taken(&self, place: TilePosition) -> bool {
         (**self).is_taken(place)
+    }
+
+    #[inline]
+    fn ignores_id(&self) -> u64 {
+        (**self).ignores_id()
+    }
+
+    #[inline]
+    fn has_bodies(&self) -> bool {
+        (**self).has_bodies()
     }
 }
 
@@ -67,5 +98,15 @@ impl StepFilter for IgnoreDoors {
     #[inline]
     fn ignores(&self, _: IVec2, item: &Static) -> bool {
         item.flags().contains(StaticFlags::DOOR)
+    }
+
+    #[inline]
+    fn ignores_id(&self) -> u64 {
+        1
+    }
+
+    #[inline]
+    fn has_bodies(&self) -> bool {
+        false
     }
 }

@@ -91,13 +91,7 @@ impl<'a, F: StepFilter> Site<'a, F> {
     /// The land, if it carries this mover.
     #[inline]
     pub fn land_floor(&self) -> Option<Floor> {
-        let water = self.flags == LandFlags::WET;
-        let carries = match self.mover.swimming() {
-            Swimming::Never => self.flags.is_walkable(),
-            Swimming::Also => self.flags.is_walkable() || water,
-            Swimming::Only => water,
-        };
-        carries.then_some(self.land)
+        land_carries(self.flags, self.mover.swimming()).then_some(self.land)
     }
 
     #[inline]
@@ -249,5 +243,15 @@ impl<'a, F: StepFilter> Site<'a, F> {
             Swimming::Also => surface || water,
             Swimming::Only => water,
         }
+    }
+}
+
+#[inline]
+pub(super) fn land_carries(flags: LandFlags, swimming: Swimming) -> bool {
+    let water = flags == LandFlags::WET;
+    match swimming {
+        Swimming::Never => flags.is_walkable(),
+        Swimming::Also => flags.is_walkable() || water,
+        Swimming::Only => water,
     }
 }

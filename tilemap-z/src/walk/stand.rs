@@ -5,9 +5,10 @@ use glam::IVec2;
 use super::filter::StepFilter;
 use super::footprint::large_body_fits;
 use super::mover::Mover;
-use super::site::Site;
+use super::site::{Site, land_carries};
 use crate::cell::TilePosition;
 use crate::map::TileMap;
+use crate::store::{Chunk, Word};
 
 /// # Standing
 impl TileMap {
@@ -43,6 +44,23 @@ impl TileMap {
                 }
             }
         })
+    }
+
+    /// False only if `mover` can stand nowhere in the chunk of 32 x 32 cells that holds `cell`, as on
+    /// the open sea. It is far quicker than asking each cell.
+    pub fn may_stand_in_chunk<F>(&self, cell: impl Into<IVec2>, mover: &Mover<F>) -> bool {
+        let (cell, cells) = (cell.into(), self.cells());
+        let has_land = |chunk| {
+            let flags = cells.words.pages[chunk]
+                .values()
+                .iter()
+                .map(|&word| Word(word).flags());
+            flags.fold(false, |any, flags| {
+                any | land_carries(flags, mover.swimming())
+            })
+        };
+        self.contains(cell)
+            && (cells.statics.holds_any(Chunk::of(cell)) || has_land(Chunk::of(cell)))
     }
 
     #[inline]

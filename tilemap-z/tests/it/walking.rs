@@ -349,3 +349,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn only_a_chunk_without_a_floor_is_passed_over() {
+    let mut map = TileMap::new([100, 20]).unwrap();
+    map.fill_land([0, 0], [99, 19], land(1, LandFlags::WET))
+        .unwrap();
+    map.set_walkable([63, 19], true).unwrap();
+    put(&mut map, [64, 0], &[(0, 1, S)]);
+    let chunks =
+        |mover: Mover| [0, 32, 64, 96, 100].map(|x| map.may_stand_in_chunk([x, 5], &mover));
+    assert_eq!(chunks(Mover::UO), [false, true, true, false, false]);
+    assert_eq!(
+        chunks(Mover::UO.with_swimming(Swimming::Only)),
+        [true, true, true, true, false]
+    );
+}
