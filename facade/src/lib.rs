@@ -36,7 +36,7 @@
 //!
 //! # Features
 //!
-//! - `nav`, `ground`, `terrain`, `spatial`, `tilemap-z` (default): one for each crate.
+//! - `nav`, `crowd`, `ground`, `terrain`, `spatial`, `tilemap-z` (default): one for each crate.
 //! - `std` (default): without it everything is `no_std` with `alloc`.
 //! - `serde` (default): saves.
 //! - `import`: height files and Tiled maps.
@@ -62,6 +62,8 @@ mod tiles;
 mod watch;
 
 pub use glam;
+#[cfg(feature = "crowd")]
+pub use underfoot_crowd as crowd;
 #[cfg(feature = "ground")]
 pub use underfoot_ground as ground;
 #[cfg(feature = "nav")]

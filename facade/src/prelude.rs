@@ -4,6 +4,8 @@
 //! and no common words: take `Circle`, `Collider`, `Filter`, `Floor`, `Pad` and their like from
 //! their own crate's module.
 
+#[cfg(feature = "crowd")]
+pub use underfoot_crowd::Crowd;
 #[cfg(feature = "ground")]
 pub use underfoot_ground::{
     BoxSurface, ColliderSurface, CompositeSurface, GroundError, GroundSurface, HeightField,

@@ -13,7 +13,7 @@ macro_rules! names {
 }
 
 names! {
-    AsFloors AsGround AsTileSpace Blow BoxSurface ColliderObstacles ColliderSurface CompositeSurface
+    AsFloors AsGround AsTileSpace Blow BoxSurface ColliderObstacles ColliderSurface CompositeSurface Crowd
     Earthwork FiniteSpace FloorGrid FloorNode FloorSource FlowField FlowOutcome FlowQuery
     GroundError GroundSurface HeightField HeightSurface IntoTerrainBase IsoProjection Landmarks
     MeshSurface Mover NavBatch NavError NavGraph NavGrid NavPath NavSearch RibbonPoint RibbonSurface

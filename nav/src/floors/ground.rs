@@ -7,6 +7,7 @@ use super::node::FloorNode;
 use super::store::FloorRef;
 use super::tile::{DROPS, SEALED, SLOPED};
 use super::view::View;
+use crate::route::lines::Lines;
 use crate::surface::ground::{Body, Ground, HALF_DIAGONAL, OVERLAP};
 use crate::surface::links::Links;
 use crate::surface::segment::Wall;
@@ -211,6 +212,15 @@ impl Ground for FloorGrid {
             self.least_clearance(floor) < HALF_DIAGONAL
                 && (floor.has(SEALED) || self.is_under_obstacle(floor, offset))
         })
+    }
+
+    #[inline]
+    fn weight(&self, body: &Body<'_>, node: FloorNode) -> f32 {
+        View {
+            grid: self,
+            body: *body,
+        }
+        .cost(node)
     }
 
     #[inline]

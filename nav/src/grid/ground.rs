@@ -122,6 +122,12 @@ impl Ground for NavGrid {
     }
 
     #[inline]
+    fn weight(&self, body: &Body<'_>, cell: IVec2) -> f32 {
+        let tags = self.tags(cell).unwrap_or_default();
+        self.cost(cell).unwrap_or(1.0) * body.traveller.weight(tags)
+    }
+
+    #[inline]
     fn height(&self, _: &Body<'_>, _: IVec2, _: Vec2) -> f32 {
         self.origin().y
     }

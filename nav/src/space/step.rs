@@ -69,3 +69,18 @@ impl<N> Step<N> {
     serde(transparent)
 )]
 pub struct LinkId(pub(crate) Handle);
+
+impl LinkId {
+    /// The whole handle as one number.
+    pub const fn to_bits(self) -> u64 {
+        (self.0.generation as u64) << 32 | self.0.index as u64
+    }
+
+    /// The handle that [`Self::to_bits`] was given.
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(Handle {
+            index: bits as u32,
+            generation: (bits >> 32) as u32,
+        })
+    }
+}

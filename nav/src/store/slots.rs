@@ -13,7 +13,7 @@ const END: u32 = u32::MAX;
 #[cfg_attr(feature = "serde", serde(rename = "ObstacleId"))]
 pub(crate) struct Handle {
     pub index: u32,
-    generation: u32,
+    pub generation: u32,
 }
 
 #[derive(Clone)]

@@ -91,6 +91,9 @@ pub trait Ground: FiniteSpace + Sized {
         false
     }
 
+    /// How many times dearer than plain ground a node is to the body.
+    fn weight(&self, body: &Body<'_>, node: Self::Node) -> f32;
+
     /// The height of the ground, in metres.
     fn height(&self, body: &Body<'_>, node: Self::Node, offset: Vec2) -> f32;
 }

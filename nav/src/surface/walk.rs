@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::ground::{Body, Ground, HALF_DIAGONAL, OVERLAP};
 use super::trace::{Contact, Spot, trace};
+use crate::space::built_in::Sealed;
 use crate::{FiniteSpace, NavError, Route, Traveller};
 
 /// How many walls one slide may be turned by.
@@ -17,7 +18,7 @@ const MAX_WAY: f32 = 65_536.0;
 
 /// A grid that a body walks on: a [`NavGrid`](crate::NavGrid) or a [`FloorGrid`](crate::FloorGrid).
 /// It cannot be implemented outside this crate.
-pub trait WalkGrid: FiniteSpace + Ground {}
+pub trait WalkGrid: FiniteSpace<Node: Send + Sync + 'static> + Ground {}
 
 /// A grid as one [`Traveller`] walks it. Making one prepares nothing, and no query allocates.
 ///
@@ -47,6 +48,8 @@ pub struct WalkEnd {
     pub point: Vec3,
     /// The level unit vector out of the wall or ledge that stopped it, or `None` if nothing did.
     pub normal: Option<Vec3>,
+    /// How many times dearer than plain ground the dearest that it crossed is to the traveller.
+    pub cost: f32,
 }
 
 /// The nearest part of a wall, a ledge or an obstacle.
@@ -117,8 +120,15 @@ impl<'a, G: WalkGrid> Walk<'a, G> {
         let (body, to) = (self.body(), to.into());
         let mut spot = self.start(&body, from.into(), to)?;
         let way = self.way(&body, spot, to.xz());
-        let contact = self.advance(&body, &mut spot, way);
+        let mut cost = self.grid.weight(&body, spot.node);
+        let gap = body.radius - OVERLAP / 2.0;
+        let contact = trace(self.grid, &body, gap, &mut spot, way, |passed| {
+            let here = self.grid.weight(&body, passed.node);
+            cost = if here > cost { here } else { cost };
+            true
+        });
         Some(WalkEnd {
+            cost,
             point: spot.point(self.grid, &body),
             normal: contact.map(|it| level(it.normal)),
         })
@@ -151,6 +161,14 @@ impl<'a, G: WalkGrid> Walk<'a, G> {
     /// behind a wall. It is where a link with an end at `point` would lead.
     pub fn node_at(&self, point: impl Into<Vec3>) -> Option<G::Node> {
         self.grid.link_end(&self.body(), point.into())
+    }
+
+    /// Where the body's centre is at a node, as in the points of a route.
+    pub fn point_at(&self, node: G::Node) -> Vec3 {
+        match self.grid.built_in(Sealed) {
+            Some(grid) => grid.point(node, &self.traveller),
+            None => self.grid.position(node),
+        }
     }
 
     /// The nearest wall on the storey of `point` within `range` metres, or 64 cells if that is less.

@@ -1,0 +1,235 @@
+//! Decides, a few times a second, how an agent gets past those round it.
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::Scene;
+use super::peer::{Peer, Role, Tag};
+use crate::body::{Body, Footing, Target, Task};
+use crate::ground::Floors;
+use crate::math::{capped, max, min, raised, sqrt};
+
+/// A mover scans a disc this far ahead, whose radius is this much more than touching. The idle scan
+/// one round themselves. All in metres.
+const SCAN_AHEAD: f32 = 2.0;
+const SCAN_MARGIN: f32 = 2.4;
+const IDLE_MARGIN: f32 = 1.0;
+/// It heeds no more than this many, which only a heap of agents exceeds.
+const MOST_HEEDED: u32 = 192;
+/// The gap that a sidestep tries to leave, in metres, and how much sooner than needed it does.
+const CLEARANCE: f32 = 0.2;
+const SIDESTEP_GAIN: f32 = 1.4;
+/// Those who would meet more squarely than this share of their radii both go right.
+const HEAD_ON: f32 = 0.1;
+/// How much oncoming agents turn one to the right, how much of its turn a leader passes on, and the
+/// largest turn. Without these, two streams take three times as long to pass in a corridor.
+const KEEP_RIGHT: f32 = 0.5;
+const INHERITED_TURN: f32 = 0.9;
+const MAX_TURN: f32 = 2.0;
+/// Those who will pass this many metres clear on the left cause no turn.
+const PASSING_GAP: f32 = 0.3;
+/// A turn needs this many metres free of walls.
+const TURNING_ROOM: f32 = 2.3;
+/// After this many seconds stalled against a wall, it heads straight for its aim.
+const WALL_PATIENCE: f32 = 1.5;
+/// After the first of these seconds stalled near a wall it gives way for the second, and each follower for
+/// the third less than the one before. Without this, doors deadlock.
+const YIELD_AFTER: f32 = 0.6;
+const YIELD_FOR: f32 = 0.7;
+const YIELD_DECAY: f32 = 0.02;
+const NEAR_WALL: f32 = 1.0;
+/// Of two equals, the one that heads more along this has the right of way. Few doors are square to it.
+const PRIORITY: Vec2 = Vec2::new(0.92, 0.39);
+/// Agents touch within this gap, in metres.
+const TOUCHING: f32 = 0.15;
+/// After this many seconds stalled against one who has arrived, it has arrived too.
+const ARRIVAL_PATIENCE: f32 = 1.5;
+/// It looks this many metres ahead for a way past those who hold, among at most this many.
+const DETOUR_REACH: f32 = 2.0;
+const MOST_HOLDERS: usize = 24;
+/// The cosines of the sixteenths of a turn.
+const COSINES: [f32; 16] = {
+    let [a, b, c] = [0.923_879_5, core::f32::consts::FRAC_1_SQRT_2, 0.382_683_43];
+    [
+        1.0, a, b, c, 0.0, -c, -b, -a, -1.0, -a, -b, -c, 0.0, c, b, a,
+    ]
+};
+
+/// A direction, turned to the right by sixteenths of a turn.
+#[inline]
+pub(super) fn borne(direction: Vec2, bearing: i8) -> Vec2 {
+    let cosine = |bearing: i8| COSINES[(bearing & 15) as usize];
+    direction * cosine(bearing) + direction.perp() * cosine(bearing.wrapping_sub(4))
+}
+
+/// Renews `body.avoidance`, given the direction of its aim or zero. Returns whether it has got as near to
+/// its goal as others will let it.
+pub(super) fn avoid(
+    body: &mut Body,
+    place: usize,
+    straight: Vec2,
+    scene: &Scene<'_>,
+    floors: &dyn Floors,
+) -> bool {
+    let (own, old) = (&scene.peers[place], body.avoidance);
+    let (is_moving, direction) = (straight != Vec2::ZERO, borne(straight, old.bearing));
+    let (ahead, margin) = if is_moving {
+        (straight * SCAN_AHEAD, SCAN_MARGIN)
+    } else {
+        (Vec2::ZERO, IDLE_MARGIN)
+    };
+    let intent = (body.velocity + direction * old.pace) * 0.5;
+    let arrived_mate = if let Task::Go { group } = body.task {
+        Some(Tag::new(Role::Arrived, group))
+    } else {
+        None
+    };
+    let is_stalled = old.stalled > YIELD_AFTER;
+
+    let (mut sidestep, mut oncoming, mut inherited, mut yielding) =
+        (Vec2::ZERO, 0.0, 0.0, old.yielding);
+    let (mut has_arrived, mut heeded) = (false, 0);
+    let (mut holders, mut holder_count) = ([0; MOST_HOLDERS], 0);
+    scene.neighbours.scan(
+        body.position + raised(ahead, 0.0),
+        body.radius + margin,
+        |number| {
+            let other = &scene.peers[number];
+            if number == place || !own.avoids(other) {
+                return true;
+            }
+            let (offset, reach) = (other.at - own.at, own.radius + other.radius);
+            let weight = own.share(other)
+                * (1.0 - (offset - ahead).length_squared() / ((reach + margin) * (reach + margin)));
+            heeded += 1;
+            if is_moving && other.is(Role::Holding) && holder_count < MOST_HOLDERS {
+                (holders[holder_count], holder_count) = (number, holder_count + 1);
+                return true;
+            }
+            sidestep += dodge(offset, reach, intent - other.intent) * weight;
+            if !is_moving {
+                return heeded < MOST_HEEDED;
+            }
+            let (forward, agreement) = (offset.dot(direction), direction.dot(other.direction));
+            if forward > 0.0 {
+                if offset.dot(direction.perp()) > -(reach + PASSING_GAP) {
+                    oncoming += weight * max(-agreement, 0.0);
+                }
+                inherited = max(inherited, other.turn * agreement);
+            }
+            if old.stalled > 0.0
+                && offset.length_squared() < (reach + TOUCHING) * (reach + TOUCHING)
+                && forward > 0.0
+            {
+                has_arrived |= Some(other.tag) == arrived_mate
+                    || body.course.target == Target::End
+                        && other.at.distance(body.course.aim.xz()) < reach;
+                if agreement > 0.0 {
+                    yielding = max(yielding, other.yielding - YIELD_DECAY);
+                } else if is_stalled && body.room < NEAR_WALL && gives_way(own, other) {
+                    yielding = YIELD_FOR;
+                }
+            }
+            heeded < MOST_HEEDED
+        },
+    );
+
+    let mut turn = min(
+        max(KEEP_RIGHT * oncoming, INHERITED_TURN * inherited),
+        MAX_TURN,
+    );
+    if turn < 0.02 || body.footing == Footing::Boarding {
+        (turn, yielding) = (
+            0.0,
+            if body.footing == Footing::Boarding {
+                0.0
+            } else {
+                yielding
+            },
+        );
+    } else if body.room < TURNING_ROOM {
+        let is_free = |&turn: &f32| {
+            let end =
+                own.at + (direction + direction.perp() * turn).normalize_or_zero() * TURNING_ROOM;
+            floors
+                .cast(body.position, end)
+                .is_some_and(|end| end.normal.is_none())
+        };
+        turn = [1.0, 0.5, 0.25, 0.125]
+            .map(|share| turn * share)
+            .into_iter()
+            .find(is_free)
+            .unwrap_or(0.0);
+    }
+    if old.stalled > WALL_PATIENCE && body.room < TOUCHING {
+        (turn, sidestep) = (0.0, Vec2::ZERO);
+    }
+    let avoidance = &mut body.avoidance;
+    (avoidance.sidestep, avoidance.turn) = (capped(sidestep, body.speed), turn);
+    if !matches!(body.task, Task::Drive(_)) {
+        avoidance.yielding = yielding;
+        has_arrived |= pass_holders(body, straight, &holders[..holder_count], scene.peers);
+    }
+    has_arrived && old.stalled > ARRIVAL_PATIENCE
+}
+
+/// The velocity that takes an agent clear of one at `offset`, which it nears at `closing`.
+#[inline(always)]
+fn dodge(offset: Vec2, reach: f32, closing: Vec2) -> Vec2 {
+    let (approach, squared) = (offset.dot(closing), closing.length_squared());
+    if approach <= 0.0 || squared < 1e-4 {
+        return Vec2::ZERO;
+    }
+    let inverse = 1.0 / sqrt(squared);
+    let miss = offset.dot(closing.perp()) * inverse;
+    let size =
+        SIDESTEP_GAIN * max(reach + CLEARANCE - miss.abs(), 0.0) / max(approach * inverse, 0.5);
+    closing.perp() * if miss < HEAD_ON * reach { size } else { -size }
+}
+
+fn gives_way(own: &Peer, other: &Peer) -> bool {
+    let has_priority = match other.radius == own.radius {
+        true => other.direction.dot(PRIORITY) > own.direction.dot(PRIORITY),
+        false => other.radius > own.radius,
+    };
+    other.is(Role::Moving) && other.yielding <= 0.0 && has_priority
+}
+
+/// Bears off just enough to clear those who hold, and keeps to the side that it chose until it is past
+/// them, so that it follows a line to its end. Returns whether one stands on its goal.
+fn pass_holders(body: &mut Body, straight: Vec2, holders: &[usize], peers: &[Peer]) -> bool {
+    let (at, aim, avoidance) = (body.level(), body.course.aim.xz(), &mut body.avoidance);
+    let holders = holders.iter().map(|&number| &peers[number]);
+    let is_on_goal = |it: &Peer| {
+        matches!(
+            body.course.target,
+            Target::End | Target::Quarry | Target::Link
+        ) && it.at.distance(aim) < body.radius + it.radius
+    };
+    let reach = min(DETOUR_REACH, at.distance(aim));
+    let is_free = |bearing: i8| {
+        let direction = borne(straight, bearing);
+        holders.clone().filter(|it| !is_on_goal(it)).all(|holder| {
+            let (offset, width) = (holder.at - at, body.radius + holder.radius);
+            let along = min(offset.dot(direction), reach);
+            along <= 0.0 || offset.distance_squared(direction * along) >= width * width
+        })
+    };
+    if is_free(0) {
+        (avoidance.bearing, avoidance.shut_sides) = (0, 0);
+        return holders.clone().any(is_on_goal);
+    }
+    let mut side = avoidance.bearing.signum();
+    if side != 0 && avoidance.stalled > YIELD_AFTER && body.room < TOUCHING {
+        (side, avoidance.shut_sides, avoidance.stalled) =
+            (-side, avoidance.shut_sides.saturating_add(1), 0.0);
+    }
+    let bearings = (1..=12)
+        .flat_map(|turn| [turn, -turn])
+        .filter(|&it: &i8| side == 0 || it.signum() == side);
+    // With both ends shut it waits for a gap.
+    avoidance.bearing = bearings
+        .filter(|_| avoidance.shut_sides < 2)
+        .find(|&it| is_free(it))
+        .unwrap_or(0);
+    false
+}

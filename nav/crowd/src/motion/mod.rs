@@ -1,0 +1,278 @@
+//! Moves every agent for one step.
+//!
+//! Each pass changes only the agent at hand, and reads the others from a copy that the pass before made.
+//! So neither the order of the agents nor the number of threads changes what one of them sees.
+//!
+//! 1. `peer` and `neighbours` copy and sort the agents.
+//! 2. `steer` gives each a velocity. In turns, `aim` and `avoid` first renew what it steers by.
+//! 3. `separate` pushes them apart, three times, and moves them over the floor.
+
+pub(crate) mod aim;
+mod avoid;
+pub(crate) mod neighbours;
+mod peer;
+mod separate;
+mod steer;
+mod threads;
+
+use alloc::vec::Vec;
+
+use glam::Vec2;
+
+use self::neighbours::{Mark, Neighbours};
+use self::peer::Peer;
+use self::separate::{Chunk, finish};
+use self::threads::{for_each_chunk, in_pool};
+use crate::agent::AgentId;
+use crate::body::{Body, Footing};
+use crate::ground::Floors;
+use crate::group::Group;
+use crate::math::{max, sqrt};
+use crate::planning::way::Ways;
+use crate::pool::Pool;
+use crate::state::State;
+use crate::tiles::Tiles;
+
+/// How many agents a thread takes at a time.
+const CHUNK: usize = 256;
+/// How many times a second an agent aims and looks round.
+const THINKING_RATE: f32 = 7.5;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Clock {
+    pub seconds: f32,
+    /// Whether it is the last part of a step.
+    pub is_last: bool,
+    tick: u32,
+    /// An agent thinks once in this many ticks.
+    period: u32,
+}
+
+impl Clock {
+    pub fn new(seconds: f32, tick: u32, is_last: bool) -> Self {
+        let period = (1.0 / (THINKING_RATE * seconds) + 0.5) as u32;
+        Self {
+            seconds,
+            is_last,
+            tick: tick % period,
+            period,
+        }
+    }
+
+    #[inline(always)]
+    fn is_turn_of(&self, index: u32) -> bool {
+        index % self.period == self.tick
+    }
+}
+
+/// What an agent may read while it steers.
+struct Scene<'a> {
+    clock: Clock,
+    floors: &'a [&'a dyn Floors],
+    neighbours: &'a Neighbours,
+    peers: &'a [Peer],
+    marks: &'a [Mark],
+    places: &'a Pool<u32>,
+    generations: &'a [u32],
+    groups: &'a Pool<Group>,
+    ways: &'a Ways,
+}
+
+impl Scene<'_> {
+    fn mark_of(&self, id: AgentId) -> Option<&Mark> {
+        let place = self
+            .places
+            .get(id.index)
+            .filter(|_| self.generations[id.index as usize] == id.generation)?;
+        Some(&self.marks[*place as usize])
+    }
+}
+
+/// Working memory, on which no result depends.
+#[derive(Default)]
+pub(crate) struct Motion {
+    chunks: Vec<Chunk>,
+    peers: Vec<Peer>,
+    marks: Vec<Mark>,
+    /// Each pass reads the positions from one and writes them to the other.
+    positions: [Vec<Vec2>; 2],
+    sorted: Vec<Body>,
+}
+
+impl Motion {
+    /// Checks the footing of those on changed tiles, and copies and sorts the agents. It flags those who
+    /// are off the floor.
+    pub fn prepare(
+        &mut self,
+        state: &mut State,
+        floors: &[&dyn Floors],
+        has_changed: bool,
+        neighbours: &mut Neighbours,
+    ) {
+        let (count, tiles) = (state.bodies.len(), &state.tiles);
+        self.chunks.resize_with(count.div_ceil(CHUNK), Chunk::new);
+        self.peers.resize(count, Peer::default());
+        self.marks.resize(count, Mark::default());
+        self.positions
+            .iter_mut()
+            .for_each(|positions| positions.resize(count, Vec2::ZERO));
+        let lists = (
+            &mut state.bodies[..],
+            &mut self.peers[..],
+            &mut self.marks[..],
+        );
+        for_each_chunk(
+            &mut self.chunks,
+            lists,
+            |first, chunk, (bodies, peers, marks)| {
+                chunk.flagged.clear();
+                for (((place, body), peer), mark) in
+                    (first as u32..).zip(bodies).zip(peers).zip(marks)
+                {
+                    if has_changed {
+                        check_footing(body, tiles, floors[usize::from(body.kind)]);
+                    }
+                    if !body.is_on_floor() {
+                        chunk.flagged.push(place);
+                    }
+                    (*peer, *mark) = (
+                        Peer::of(body),
+                        Mark {
+                            at: body.position,
+                            radius: body.radius,
+                            index: body.id.index,
+                        },
+                    );
+                }
+            },
+        );
+        neighbours.build(&self.marks, tiles.shape.cells.origin());
+    }
+
+    /// Moves the agents that are on the floor. It flags those with a new status or a need.
+    pub fn run(
+        &mut self,
+        state: &mut State,
+        floors: &[&dyn Floors],
+        clock: Clock,
+        neighbours: &mut Neighbours,
+    ) {
+        let State {
+            bodies,
+            places,
+            generations,
+            groups,
+            ways,
+            ..
+        } = state;
+        let scene = Scene {
+            clock,
+            floors,
+            neighbours,
+            peers: &self.peers,
+            marks: &self.marks,
+            places,
+            generations,
+            groups,
+            ways,
+        };
+        let (chunks, [even, odd]) = (&mut self.chunks, &mut self.positions);
+        // It takes no memory.
+        let nothing = &mut alloc::vec![(); bodies.len()][..];
+        in_pool(chunks.len(), || {
+            for_each_chunk(
+                chunks,
+                (bodies, even, nothing),
+                |first, chunk, (bodies, positions, _)| {
+                    chunk.contacts.clear();
+                    chunk.touching.clear();
+                    for ((place, body), position) in (first..).zip(bodies).zip(positions) {
+                        *position = steer::steer(body, place, &scene, chunk);
+                        body.press = 0.0;
+                    }
+                },
+            );
+            for_each_chunk(
+                chunks,
+                (bodies, odd, nothing),
+                |first, chunk, (_, to, _)| chunk.relax(first, even, to, |_, _| {}),
+            );
+            for_each_chunk(
+                chunks,
+                (bodies, even, nothing),
+                |first, chunk, (_, to, _)| chunk.relax(first, odd, to, |_, _| {}),
+            );
+            for_each_chunk(
+                chunks,
+                (bodies, odd, nothing),
+                |first, chunk, (bodies, goals, _)| {
+                    chunk.relax(first, even, goals, |place, press| {
+                        bodies[place].press = press
+                    });
+                    (chunk.stride, _) = (0.0, chunk.flagged.clear());
+                    for ((place, body), &goal) in (first as u32..).zip(bodies).zip(&*goals) {
+                        if body.is_on_floor() {
+                            chunk.stride = max(
+                                chunk.stride,
+                                finish(body, goal, floors[usize::from(body.kind)], clock),
+                            );
+                        }
+                        let needs = (body.needs_plan && !body.is_queued)
+                            || matches!(body.footing, Footing::Queueing | Footing::Lost);
+                        if needs
+                            || body.status != body.reported
+                            || body.has_ended() != body.is_counted
+                        {
+                            chunk.flagged.push(place);
+                        }
+                    }
+                },
+            );
+        });
+        neighbours.stride = sqrt(
+            self.chunks
+                .iter()
+                .fold(0.0, |longest, chunk| max(longest, chunk.stride)),
+        );
+    }
+
+    /// The places that the last pass flagged, in order.
+    pub fn flagged(&self) -> impl Iterator<Item = usize> {
+        self.chunks
+            .iter()
+            .flat_map(|chunk| &chunk.flagged)
+            .map(|&place| place as usize)
+    }
+
+    /// Puts the bodies in the order of their cells.
+    pub fn sort_bodies(&mut self, state: &mut State, neighbours: &Neighbours) {
+        self.sorted.clear();
+        self.sorted
+            .extend(neighbours.order().map(|place| state.bodies[place]));
+        core::mem::swap(&mut self.sorted, &mut state.bodies);
+        for (place, body) in (0..).zip(&state.bodies) {
+            state.places[body.id.index] = place;
+        }
+    }
+}
+
+/// After an edit, puts an agent at the ground's new height, or notes that its floor is gone.
+#[inline]
+fn check_footing(body: &mut Body, tiles: &Tiles, floors: &dyn Floors) {
+    if body.footing == Footing::Stranded {
+        body.footing = Footing::Lost;
+    }
+    if body.is_on_floor()
+        && tiles.has_changed(
+            [body.level(); 2],
+            body.radius + max(body.room, 0.0),
+            tiles.epoch - 1,
+        )
+    {
+        (body.room, body.course.slack) = (0.0, 0.0);
+        match floors.stand(body.position) {
+            Some(feet) => body.position = feet,
+            None => (body.footing, body.velocity, body.rise) = (Footing::Lost, Vec2::ZERO, 0.0),
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Pushes overlapping agents apart, and moves each over the floor.
+
+use alloc::vec::Vec;
+
+use glam::{Vec2, Vec3Swizzles};
+
+use super::steer::parting;
+use super::{CHUNK, Clock};
+use crate::body::{Body, Footing, Target, Task};
+use crate::ground::Floors;
+use crate::math::{capped, max, min, sqrt};
+use crate::status::AgentStatus;
+
+/// A tank among soldiers has up to about this many.
+pub(super) const MOST_CONTACTS: usize = 40;
+/// Agents are pushed apart to this share of their radii, so that those who rest in touch stay still.
+const SPACING: f32 = 0.99;
+/// The share of an overlap that one pass takes out. All of it makes a jam jitter at 60 Hz.
+const RELAXATION: f32 = 0.85;
+/// Many contacts at once would overshoot, so their sum is divided by this many times their shares.
+const CROWDING: f32 = 0.6;
+/// Others can push an agent at this many times its speed, or that of a walk if it is slower.
+const PUSHED_SPEED: f32 = 1.5;
+const WALK: f32 = 1.5;
+/// An idle agent that would move slower than this many metres a second stays where it is.
+const CREEP: f32 = 0.05;
+/// An agent is stalled while it makes less than this share of the headway that it wants.
+const HEADWAY: f32 = 0.15;
+/// It is blocked after this many seconds of that. Headway clears them this many times faster.
+const BLOCKED_AFTER: f32 = 3.0;
+const RECOVERY: f32 = 4.0;
+/// A person's facing follows its way over this many seconds.
+const TURNING_TIME: f32 = 0.15;
+
+/// The working memory of `CHUNK` agents, which one thread has to itself.
+#[derive(Default)]
+pub(super) struct Chunk {
+    pub contacts: Vec<Contact>,
+    pub touching: Vec<Touching>,
+    /// For one agent, the direction of each contact and the speed allowed along it.
+    pub limits: Vec<(Vec2, f32)>,
+    /// The places of the agents that the step must attend to one by one.
+    pub flagged: Vec<u32>,
+    /// The square of the longest move.
+    pub stride: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Contact {
+    pub other: u32,
+    pub reach: f32,
+    pub share: f32,
+}
+
+/// An agent that has contacts. They end at `end`, and start where those of the one before end.
+#[derive(Clone, Copy)]
+pub(super) struct Touching {
+    pub place: u32,
+    pub end: u32,
+    pub walls: [Wall; 2],
+}
+
+/// A line that an agent's centre stays in front of.
+#[derive(Clone, Copy)]
+pub(super) struct Wall {
+    pub normal: Vec2,
+    pub limit: Vec2,
+}
+
+impl Wall {
+    pub const NONE: Self = Self {
+        normal: Vec2::ZERO,
+        limit: Vec2::ZERO,
+    };
+
+    #[inline(always)]
+    pub fn gap(&self, point: Vec2) -> f32 {
+        (point - self.limit).dot(self.normal)
+    }
+}
+
+impl Chunk {
+    pub fn new() -> Self {
+        Self {
+            contacts: Vec::with_capacity(CHUNK * MOST_CONTACTS),
+            touching: Vec::with_capacity(CHUNK),
+            limits: Vec::with_capacity(MOST_CONTACTS),
+            flagged: Vec::with_capacity(CHUNK),
+            stride: 0.0,
+        }
+    }
+
+    /// One Jacobi pass: it reads all positions `from`, and writes this chunk's `to`. `pressed` is told the
+    /// deepest overlap of each agent that has contacts, by its place in the chunk.
+    #[inline]
+    pub fn relax(
+        &self,
+        first: usize,
+        from: &[Vec2],
+        to: &mut [Vec2],
+        mut pressed: impl FnMut(usize, f32),
+    ) {
+        to.copy_from_slice(&from[first..first + to.len()]);
+        let mut start = 0;
+        for touching in &self.touching {
+            let place = touching.place as usize;
+            let (mut at, mut push, mut shares, mut deepest) = (from[place], Vec2::ZERO, 0.0, 0.0);
+            for contact in &self.contacts
+                [core::mem::replace(&mut start, touching.end as usize)..touching.end as usize]
+            {
+                let (away, spacing) = (at - from[contact.other as usize], SPACING * contact.reach);
+                if away.length_squared() < spacing * spacing {
+                    let distance = sqrt(away.length_squared());
+                    let normal = if distance > 1e-6 {
+                        away / distance
+                    } else {
+                        parting(contact.other as usize, place)
+                    };
+                    push += normal * ((spacing - distance) * contact.share);
+                    (shares, deepest) = (shares + contact.share, max(deepest, spacing - distance));
+                }
+            }
+            if shares > 0.0 {
+                at += push * (RELAXATION / max(CROWDING * shares, 1.0));
+                for wall in &touching.walls {
+                    at -= wall.normal * min(wall.gap(at), 0.0);
+                }
+                to[place - first] = at;
+                pressed(place - first, deepest);
+            }
+        }
+    }
+}
+
+/// Moves an agent as far towards `goal` as its speed and the floor allow. Returns the square of the distance.
+#[inline]
+pub(super) fn finish(body: &mut Body, goal: Vec2, floors: &dyn Floors, clock: Clock) -> f32 {
+    let (start, seconds, avoidance) = (body.position, clock.seconds, &mut body.avoidance);
+    let limit = max(
+        PUSHED_SPEED * max(body.speed, WALK),
+        sqrt(body.velocity.length_squared()),
+    );
+    let way = capped(goal - start.xz(), limit * seconds);
+    if avoidance.direction == Vec2::ZERO && way.length_squared() < CREEP * CREEP * seconds * seconds
+    {
+        (body.velocity, body.rise) = (Vec2::ZERO, 0.0);
+        return 0.0;
+    }
+    // Only its own will takes it over a ledge: no blast and no crowd.
+    let wants_drop = body.course.target == Target::Drop || matches!(body.task, Task::Drive(_));
+    let may_drop = wants_drop && way.dot(avoidance.direction) > 0.7 * sqrt(way.length_squared());
+    let end = if may_drop {
+        floors.slide_and_drop(start, start.xz() + way)
+    } else {
+        floors.slide(start, start.xz() + way)
+    };
+    let Some(end) = end else {
+        (body.footing, body.velocity, body.rise) = (Footing::Lost, Vec2::ZERO, 0.0);
+        return 0.0;
+    };
+    let moved = end.xz() - start.xz();
+    let (distance, rate) = (sqrt(moved.length_squared()), 1.0 / seconds);
+    // Far from the origin a short move is rounded, which must not add up in the velocity.
+    let is_free =
+        moved.distance_squared(body.velocity * seconds) <= 1e-13 * start.xz().length_squared();
+    let velocity = if is_free {
+        body.velocity
+    } else {
+        capped(moved * rate, limit)
+    };
+    (body.position, body.velocity, body.rise) = (end, velocity, (end.y - start.y) * rate);
+    (body.room, body.course.slack) = (
+        max(body.room - distance, -1.0),
+        max(body.course.slack - distance, 0.0),
+    );
+
+    if avoidance.direction != Vec2::ZERO {
+        let is_stalled = velocity.dot(avoidance.direction) < HEADWAY * avoidance.pace
+            && avoidance.yielding <= 0.0;
+        let stalled = avoidance.stalled
+            + if is_stalled {
+                seconds
+            } else {
+                -RECOVERY * seconds
+            };
+        avoidance.stalled = min(max(stalled, 0.0), BLOCKED_AFTER);
+        if avoidance.stalled == BLOCKED_AFTER && body.footing == Footing::Floor {
+            body.status = AgentStatus::Blocked;
+        } else if avoidance.stalled == 0.0 {
+            body.status = AgentStatus::Moving;
+        }
+        if body.turn_rate == 0.0 {
+            // In a jam its velocity is noise, so its wish counts too.
+            let heading =
+                (velocity + avoidance.direction * (0.3 * avoidance.pace)).normalize_or(body.facing);
+            let heading = if heading.dot(body.facing) < -0.9 {
+                body.facing.perp()
+            } else {
+                heading
+            };
+            body.facing = (body.facing + (heading - body.facing) * (seconds / TURNING_TIME))
+                .normalize_or(heading);
+        }
+    }
+    avoidance.yielding = max(avoidance.yielding - seconds, 0.0);
+    distance * distance
+}

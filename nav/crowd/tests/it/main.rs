@@ -1,0 +1,5 @@
+//! The crowd's tests, in one binary.
+
+mod scenes;
+mod stage;
+mod trial;
