@@ -223,7 +223,7 @@ impl Land {
             {
                 let sample = (center + way).as_uvec2();
                 let depth = 3.0 - way.length_squared() as f32 / 12.0;
-                field.set_height(sample, field.height(sample).unwrap_or(0.0) - depth)?;
+                field.set_region(sample, sample, &[field.height(sample).unwrap_or(0.0) - depth])?;
             }
             let center: Vec2 = center.as_vec2();
             floors.rebake(

@@ -5,13 +5,18 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use underfoot::glam::IVec2;
 use underfoot::nav::{
-    Landmarks, NavGrid, NavPath, NavSearch, Route, RouteOutcome, RouteQuery, Scenario,
+    Landmarks, NavGrid, NavPath, NavSearch, Route, RouteHierarchy, RouteOutcome, RouteQuery, Scenario,
 };
+use underfoot_fixtures::Rng;
 
 use crate::{files, input, progress};
 
 /// How far an agent moves in a tick, in cells.
 const SPEED: f32 = 0.4;
+
+/// How many of a map's scenarios are tried with a hierarchy, and how much more they may cost on average.
+const MOST_WITH_HIERARCHY: usize = 300;
+const MOST_EXCESS: f64 = 0.03;
 
 pub fn check(dir: &Path) -> Result<usize> {
     let (maps, mut total) = (files::ending_in(dir, "map")?, 0);
@@ -47,10 +52,39 @@ pub fn check(dir: &Path) -> Result<usize> {
             scenarios.len(),
             listed - scenarios.len()
         );
+        let excess = with_hierarchy(grid, &scenarios).with_context(|| format!("{name}, with a hierarchy"))?;
+        println!("{name}: with dear cells, a hierarchy's routes cost {:.2}% more", 100.0 * excess);
         total += scenarios.len();
     }
     println!("{total} scenarios in all");
     Ok(maps.len())
+}
+
+/// The mean excess cost of a hierarchy's routes, once dear cells have ruled out jump points alone.
+fn with_hierarchy(mut grid: NavGrid, scenarios: &[Scenario]) -> Result<f64> {
+    let (mut rng, size) = (Rng::new(1), grid.size().as_ivec2());
+    for _ in 0..(size.element_product() / 2000).max(5) {
+        grid.set_cost([rng.int(0..size.x), rng.int(0..size.y)], 5.0)?;
+    }
+    let (hierarchy, mut search, mut route) = (RouteHierarchy::new(&grid)?, NavSearch::new(&grid), Route::new());
+    let (mut sum, mut count) = (0.0, 0.0);
+    for scenario in scenarios.iter().step_by(scenarios.len().div_ceil(MOST_WITH_HIERARCHY)) {
+        let query = RouteQuery::new(scenario.start, scenario.goal);
+        let (outcome, least) = (search.find(&grid, query, &mut route), route.exact_cost().to_f64());
+        ensure!(
+            search.find(&grid, query.with_hierarchy(&hierarchy), &mut route) == outcome
+                && search.used_hierarchy()
+                && (route.is_empty() || grid.is_route_open(&route)),
+            "from {} to {} there is no open route that is {outcome:?}",
+            scenario.start,
+            scenario.goal
+        );
+        if least > 0.0 {
+            (sum, count) = (sum + route.exact_cost().to_f64() / least - 1.0, count + 1.0);
+        }
+    }
+    ensure!(sum <= MOST_EXCESS * count, "routes cost {:.1}% more than the cheapest", 100.0 * sum / count);
+    Ok(sum / count)
 }
 
 fn compare(scenario: &Scenario, outcome: RouteOutcome, route: &Route<IVec2>) -> Result<()> {

@@ -31,7 +31,7 @@ pub fn inspect(options: &Options) -> Result<Report> {
         report.add("floor_heights", heights).add("nearest", nearest);
     }
     if let Some(path) = &options.png {
-        level::draw(&level, &[], &[]).save(path)?;
+        level::draw(&level, &[], &[], &Default::default()).save(path)?;
     }
     Ok(report)
 }

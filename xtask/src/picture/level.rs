@@ -6,6 +6,7 @@ use underfoot::glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use underfoot::nav::{FiniteSpace, FloorGrid, FloorNode, SearchSpace};
 use underfoot::prelude::GroundSurface;
 
+use super::overlay::Overlay;
 use super::{Canvas, Color, route};
 use crate::input::levels::Level;
 
@@ -25,7 +26,7 @@ const LOW_TO_HIGH: [Color; 4] = [
 ///
 /// Floors are coloured by height. Those joined both ways to one of `visited`, or else the largest
 /// such region, show through whatever is over them. The others are greyed.
-pub fn draw(level: &Level, visited: &[FloorNode], points: &[Vec3]) -> Canvas {
+pub fn draw(level: &Level, visited: &[FloorNode], points: &[Vec3], overlay: &Overlay) -> Canvas {
     let floors = &level.floors;
     let shown = shown_floors(floors, visited);
     let mut heights = Vec::new();
@@ -57,6 +58,7 @@ pub fn draw(level: &Level, visited: &[FloorNode], points: &[Vec3]) -> Canvas {
         }
     });
 
+    overlay.draw(&mut canvas, pixel);
     let pixels: Vec<Vec2> = points.iter().copied().map(pixel).collect();
     route::draw(&mut canvas, &pixels, route::COLORS[0]);
     if points.is_empty() {

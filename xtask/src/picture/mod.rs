@@ -5,6 +5,7 @@ mod canvas;
 mod color;
 pub mod iso;
 pub mod level;
+pub mod overlay;
 pub mod plan;
 pub mod relief;
 pub mod route;

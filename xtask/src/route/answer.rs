@@ -1,9 +1,12 @@
 //! One search, and how its result is told.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use serde_json::Value;
-use underfoot::nav::{NavSearch, Route, RouteOutcome, RouteQuery, SearchSpace};
+use underfoot::nav::{NavSearch, Route, RouteHierarchy, RouteOutcome, RouteQuery, SearchSpace, Traveller};
 
+use super::request::Options;
+use crate::picture::overlay::Overlay;
+use crate::progress;
 use crate::report::{Report, Style};
 
 /// A person is shown a list only up to this length.
@@ -12,16 +15,28 @@ const MOST_SHOWN: usize = 24;
 pub struct Answer<N> {
     /// Empty if the goal cannot be reached.
     pub route: Route<N>,
+    pub overlay: Overlay,
     expanded: u64,
+    used_hierarchy: bool,
 }
 
 impl<N: Copy + Eq> Answer<N> {
-    pub fn find(space: &impl SearchSpace<Node = N>, [from, to]: [N; 2]) -> Result<Self> {
-        let (mut search, mut route) = (NavSearch::new(space), Route::new());
-        match search.find(space, RouteQuery::new(from, to), &mut route) {
+    pub fn find(space: &(impl SearchSpace<Node = N> + Sync), [from, to]: [N; 2], options: &Options) -> Result<Self> {
+        let hierarchy = options.hierarchy.then(|| {
+            let bar = progress::bar("building the hierarchy", 1);
+            RouteHierarchy::with_progress(space, Traveller::new(), |so_far| {
+                bar.set_length(so_far.total as u64);
+                bar.inc(1);
+            })
+        });
+        let hierarchy = hierarchy.transpose().with_context(|| format!("{}: --hierarchy", options.map.display()))?;
+        let (mut search, mut route, query) = (NavSearch::new(space), Route::new(), RouteQuery::new(from, to));
+        match search.find(space, hierarchy.as_ref().map_or(query, |it| query.with_hierarchy(it)), &mut route) {
             RouteOutcome::Found | RouteOutcome::Unreachable => Ok(Self {
                 route,
                 expanded: search.expanded(),
+                used_hierarchy: search.used_hierarchy(),
+                overlay: hierarchy.map(|it| Overlay::new(space, &it, to, &options.show)).unwrap_or_default(),
             }),
             other => bail!("the search ended as {other:?}"),
         }
@@ -38,6 +53,9 @@ impl<N: Copy + Eq> Answer<N> {
             .add("nodes", self.route.nodes().len())
             .add("expanded", self.expanded)
             .add("points", list(points, style));
+        if self.used_hierarchy {
+            report.add("used_hierarchy", true);
+        }
         report
     }
 }

@@ -17,6 +17,7 @@ pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
     let answer = Answer::find(
         &file.graph,
         options.locate(ends, |place| node(&file, place))?,
+        options,
     )?;
     let nodes = answer.route.nodes();
     let points: Vec<[f64; 2]> = nodes

@@ -47,7 +47,7 @@ pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
         })
     });
 
-    let answer = Answer::find(&floors, [from?, to?])?;
+    let answer = Answer::find(&floors, [from?, to?], options)?;
     if let Some(path) = &options.png {
         let mut relief = Relief::new(&field, 1024);
         let pixels: Vec<_> = answer
@@ -56,6 +56,8 @@ pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
             .iter()
             .map(|at| relief.pixel(at.x, at.z))
             .collect();
+        let (corner, side) = (relief.pixel(0.0, 0.0), relief.pixel(1.0, 1.0) - relief.pixel(0.0, 0.0));
+        answer.overlay.draw(&mut relief.canvas, |at| corner + Vec2::new(at.x, at.z) * side);
         route::draw(&mut relief.canvas, &pixels, route::COLORS[2]);
         relief.canvas.save(path)?;
     }

@@ -59,12 +59,12 @@ fn answer(
     ends: [FloorNode; 2],
     png: Option<&Path>,
 ) -> Result<Report> {
-    let mut answer = Answer::find(&level.floors, ends)?;
+    let mut answer = Answer::find(&level.floors, ends, options)?;
     level.floors.straighten(&mut answer.route);
     let points = answer.route.points();
     if let Some(path) = png {
         let visited = [&ends, answer.route.nodes()].concat();
-        picture::level::draw(level, &visited, points).save(path)?;
+        picture::level::draw(level, &visited, points, &answer.overlay).save(path)?;
     }
     let length = (!points.is_empty()).then(|| rounded(trips::length_from_above(points)));
     let points = points.iter().map(|point| point.to_array().map(rounded));

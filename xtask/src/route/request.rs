@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::input::{Place, heights, levels, tiles};
+use crate::picture::overlay::Layer;
 use crate::report::Style;
 
 const PLACES: &str = "\
@@ -45,6 +46,12 @@ pub struct Options {
     /// Draw the map and the route to this file
     #[arg(long, value_name = "FILE")]
     pub png: Option<PathBuf>,
+    /// Search with a route hierarchy, which is far faster and about 1% dearer. Not for a graph
+    #[arg(long, conflicts_with = "scen")]
+    pub hierarchy: bool,
+    /// Also draw these: any of tiles, portals and field, with commas between
+    #[arg(long, value_name = "LAYERS", value_delimiter = ',', requires_all = ["hierarchy", "png"])]
+    pub show: Vec<Layer>,
     /// Height file: the metres in one unit of height [default: the file's, or else a relief of a twentieth of the map's side]
     #[arg(long, value_name = "METRES")]
     pub height_scale: Option<f32>,

@@ -64,7 +64,7 @@ pub fn run(options: &Options, file: &Path) -> Result<()> {
         }
     }
     if let Some(path) = &options.png {
-        grid::draw(&grid, &drawn, 1024).save(path)?;
+        grid::draw(&grid, &drawn, &Default::default(), 1024).save(path)?;
     }
 
     let (count, wrong) = (scenarios.len(), mismatches.len());

@@ -9,6 +9,7 @@ use super::request::Options;
 use crate::input::Place;
 use crate::input::tiles;
 use crate::picture::iso::IsoView;
+use crate::picture::overlay::Overlay;
 use crate::picture::{Canvas, route};
 use crate::report::Report;
 
@@ -28,10 +29,10 @@ pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
         .with_footprint(options.footprint)?
         .with_filter(IgnoreDoors);
     let ends = options.locate(ends, |place| stand(&map, &mover, place))?;
-    let answer = Answer::find(&map.as_space(mover), ends)?;
+    let answer = Answer::find(&map.as_space(mover), ends, options)?;
     let places = answer.route.nodes();
     if let Some(path) = &options.png {
-        draw(&map, mover.land_rule().shape(), places).save(path)?;
+        draw(&map, mover.land_rule().shape(), places, &answer.overlay).save(path)?;
     }
     let points = places
         .iter()
@@ -40,9 +41,11 @@ pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
 }
 
 /// The map in isometric view, with a route through `places`.
-pub fn draw(map: &TileMap, shape: LandShape, places: &[TilePosition]) -> Canvas {
+pub fn draw(map: &TileMap, shape: LandShape, places: &[TilePosition], overlay: &Overlay) -> Canvas {
     let view = IsoView::new(map, shape, [1280, 900]);
     let mut canvas = view.draw();
+    // A space makes a unit of height a tenth of a metre.
+    overlay.draw(&mut canvas, |at| view.pixel([at.x, at.z].into(), 10.0 * at.y));
     let pixels: Vec<_> = places.iter().map(|&place| view.place(place)).collect();
     route::draw(&mut canvas, &pixels, route::COLORS[0]);
     canvas

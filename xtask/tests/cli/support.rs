@@ -59,6 +59,10 @@ impl Folder {
     }
 
     #[track_caller]
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.0.join(name)).unwrap()
+    }
+
     pub fn assert_png(&self, name: &str) {
         assert!(
             std::fs::read(self.0.join(name))
