@@ -59,6 +59,10 @@ impl TerrainBase for FieldBase {
         self.0.height_range(min, max)
     }
 
+    fn max_gradient(&self, min: Vec2, max: Vec2) -> Option<f32> {
+        self.0.max_gradient(min, max).map(Vec2::length)
+    }
+
     fn is_unbroken(&self) -> bool {
         self.0.hole_count() == 0
     }

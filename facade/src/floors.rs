@@ -86,10 +86,16 @@ impl<S: GroundSurface> FloorSource for GroundFloors<S> {
         self.0.obstructs(from, to)
     }
 
-    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+    fn geometry(
+        &self,
+        min: Vec2,
+        max: Vec2,
+        min_gradient: f32,
+        visit: &mut dyn FnMut(Geometry<'_>),
+    ) {
         use underfoot_ground::Geometry as Piece;
 
-        self.0.geometry(min, max, &mut |piece| {
+        self.0.geometry(min, max, min_gradient, &mut |piece| {
             visit(match piece {
                 Piece::Land {
                     origin,
@@ -126,8 +132,14 @@ where
         self.ground.obstructs(from, to)
     }
 
-    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
-        self.ground.geometry(min, max, visit);
+    fn geometry(
+        &self,
+        min: Vec2,
+        max: Vec2,
+        min_gradient: f32,
+        visit: &mut dyn FnMut(Geometry<'_>),
+    ) {
+        self.ground.geometry(min, max, min_gradient, visit);
     }
 }
 

@@ -116,8 +116,14 @@ impl GroundSurface for TerrainGround<'_> {
             || (!is_upright && self.0.raycast(from, way, way.length()).is_some())
     }
 
-    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
-        self.0.geometry(min, max, |part| match part {
+    fn geometry(
+        &self,
+        min: Vec2,
+        max: Vec2,
+        min_gradient: f32,
+        visit: &mut dyn FnMut(Geometry<'_>),
+    ) {
+        self.0.geometry(min, max, min_gradient, |part| match part {
             TerrainGeometry::Sheet {
                 spacing,
                 first,

@@ -110,8 +110,8 @@ macro_rules! queries {
             false
         }
 
-        fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
-            $each!(self [$($place)*] |_place, member| { member.geometry(min, max, visit) });
+        fn geometry(&self, min: Vec2, max: Vec2, min_gradient: f32, visit: &mut dyn FnMut(Geometry<'_>)) {
+            $each!(self [$($place)*] |_place, member| { member.geometry(min, max, min_gradient, visit) });
         }
     };
 }

@@ -99,7 +99,7 @@ impl GroundSurface for HeightSurface {
         ))
     }
 
-    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+    fn geometry(&self, min: Vec2, max: Vec2, _: f32, visit: &mut dyn FnMut(Geometry<'_>)) {
         let region = Region { min, max };
         if !region.is_empty() && region.overlaps(&self.bounds) {
             visit(Geometry::Unknown);

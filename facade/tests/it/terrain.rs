@@ -121,7 +121,7 @@ fn the_geometry_of_a_terrain_is_land_and_a_closed_solid_for_each_half_cell_besid
     let (terrain, mut samples, mut solids) = (terrain.build().unwrap(), 0, 0);
     terrain
         .as_ground()
-        .geometry(Vec2::ZERO, Vec2::splat(4.0), &mut |part| match part {
+        .geometry(Vec2::ZERO, Vec2::splat(4.0), 0.0, &mut |part| match part {
             Geometry::Land {
                 spacing, heights, ..
             } => {
@@ -140,4 +140,36 @@ fn the_geometry_of_a_terrain_is_land_and_a_closed_solid_for_each_half_cell_besid
             other => panic!("{other:?}"),
         });
     assert_eq!((samples, solids), (25, 2));
+}
+
+#[test]
+fn a_bake_that_passes_over_gentle_ground_equals_one_that_reads_it_all() {
+    for seed in 0..6 {
+        let height = |x: u32, z: u32| {
+            900.0 * (seed % 2) as f32
+                + 9.0 * underfoot_fixtures::hills(seed, x as f32 / 17.0, z as f32 / 17.0)
+        };
+        let mut field = HeightField::from_fn([31, 31], [0.7, 0.9], height).unwrap();
+        field.set_holes([20, 9], [20, 9]).unwrap();
+        let (plain, plan) = (field.clone(), Terrain::builder([-2.0; 2], [24.0; 2]));
+        let bases = [
+            plan.clone().base(field.into_base()),
+            plan.base_fn(move |x, z| plain.clamped_height_at(x, z).unwrap_or(f32::NAN)),
+        ];
+        let [quick, slow] = bases.map(|plan| {
+            let (mut terrain, mut samples) = (plan.build().unwrap(), 0);
+            terrain.strike(Blow::explosive(5.0, 5.0, 5e6)).unwrap();
+            terrain
+                .as_ground()
+                .geometry(Vec2::ZERO, Vec2::splat(24.0), 1.0, &mut |_| samples += 1);
+            (
+                FloorGrid::builder([-2.0; 2], [24.0; 2])
+                    .bake(&terrain.as_ground().as_floors())
+                    .unwrap()
+                    .save(),
+                samples,
+            )
+        });
+        assert!(quick.0 == slow.0 && quick.1 < slow.1);
+    }
 }

@@ -21,7 +21,7 @@ pub(crate) fn sweep_geometry(surface: &(impl GroundSurface + ?Sized), sweep: &dy
         let [low, high] =
             [from.min(to) - margin, from.max(to) + margin].map(|at| at.xz().as_vec2());
         step *= 2.0;
-        surface.geometry(low, high, &mut |piece| {
+        surface.geometry(low, high, 0.0, &mut |piece| {
             match piece {
                 Geometry::Land {
                     origin,

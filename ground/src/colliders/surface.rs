@@ -96,7 +96,7 @@ impl GroundSurface for ColliderSurface<'_> {
 
     casts_by_sweep!();
 
-    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+    fn geometry(&self, min: Vec2, max: Vec2, _: f32, visit: &mut dyn FnMut(Geometry<'_>)) {
         self.set.index().over(Region { min, max }, |slot| {
             if let Some(solid) = self.set.in_slot(slot) {
                 solid.faces_between([self.min_y, self.max_y], |faces| {

@@ -57,6 +57,32 @@ impl HeightField {
         (search.range != EMPTY).then(|| search.range[0]..=search.range[1])
     }
 
+    /// The steepest rise or fall per metre along X, and along Z, of the cells that touch the rectangle
+    /// from `min` to `max`. `None` if one of them is a hole, or `max` is below `min`.
+    pub fn max_gradient(&self, min: impl Into<Vec2>, max: impl Into<Vec2>) -> Option<Vec2> {
+        let [min, max] =
+            Some([min.into(), max.into()]).filter(|[min, max]| min.cmple(*max).all())?;
+        let [first, last] = [min, max].map(|corner| self.grid.layout.to_grid(corner));
+        // One on a line between samples takes the cell beyond it.
+        let (first, last) = (
+            first.as_uvec2().min(self.size() - 2),
+            (last.as_uvec2() + 1).min(self.size() - 1),
+        );
+        let mut steepest = Vec2::ZERO;
+        for row in first.y..last.y + 1 {
+            for column in first.x..last.x + 1 {
+                let height = self.height([column, row])?;
+                let [beside, beyond] = [
+                    [(column + 1).min(last.x), row],
+                    [column, (row + 1).min(last.y)],
+                ];
+                steepest = steepest
+                    .max((Vec2::new(self.height(beside)?, self.height(beyond)?) - height).abs());
+            }
+        }
+        Some(steepest / self.spacing())
+    }
+
     /// How many samples are holes.
     pub fn hole_count(&self) -> usize {
         self.heights().len() - self.grid.ground().count()

@@ -212,7 +212,7 @@ impl GroundSurface for HeightField {
 
     casts_by_sweep!();
 
-    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+    fn geometry(&self, min: Vec2, max: Vec2, _: f32, visit: &mut dyn FnMut(Geometry<'_>)) {
         self.grid.sheets(Region { min, max }, visit);
     }
 

@@ -216,7 +216,7 @@ impl GroundSurface for RibbonSurface {
 
     casts_by_sweep!();
 
-    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+    fn geometry(&self, min: Vec2, max: Vec2, _: f32, visit: &mut dyn FnMut(Geometry<'_>)) {
         Batch::gather(
             |decks| visit(Geometry::Decks(decks)),
             |batch| {

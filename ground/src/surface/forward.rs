@@ -52,8 +52,8 @@ macro_rules! forward {
                 (**self).column(x, z, visit);
             }
 
-            fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
-                (**self).geometry(min, max, visit);
+            fn geometry(&self, min: Vec2, max: Vec2, min_gradient: f32, visit: &mut dyn FnMut(Geometry<'_>)) {
+                (**self).geometry(min, max, min_gradient, visit);
             }
         }
     )+};

@@ -90,10 +90,19 @@ pub trait GroundSurface {
     /// Visits at least everything that touches the rectangle of (x, z) from `min` to `max`, edges
     /// included, so that a bake misses nothing however thin.
     ///
+    /// Land with no hole may be left out where it rises less than `min_gradient` in a metre. With 0,
+    /// nothing is.
+    ///
     /// Each thing comes once, in pieces of any size and in no promised order, and its corners have
     /// the same bits whatever the rectangle. The default visits [`Geometry::Unknown`] once.
-    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
-        let _ = (min, max);
+    fn geometry(
+        &self,
+        min: Vec2,
+        max: Vec2,
+        min_gradient: f32,
+        visit: &mut dyn FnMut(Geometry<'_>),
+    ) {
+        let _ = (min, max, min_gradient);
         visit(Geometry::Unknown);
     }
 }

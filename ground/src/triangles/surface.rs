@@ -167,7 +167,7 @@ impl GroundSurface for MeshSurface {
 
     casts_by_sweep!();
 
-    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+    fn geometry(&self, min: Vec2, max: Vec2, _: f32, visit: &mut dyn FnMut(Geometry<'_>)) {
         Batch::gather(
             |faces| visit(Geometry::Faces(faces)),
             |batch| {

@@ -17,8 +17,14 @@ impl GroundSurface for Shown<'_> {
         self.0.sample_band(x, z, lo, hi)
     }
 
-    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
-        self.0.geometry(min, max, visit);
+    fn geometry(
+        &self,
+        min: Vec2,
+        max: Vec2,
+        min_gradient: f32,
+        visit: &mut dyn FnMut(Geometry<'_>),
+    ) {
+        self.0.geometry(min, max, min_gradient, visit);
     }
 }
 

@@ -15,7 +15,7 @@ type Triangle = [Vec3; 3];
 /// Every triangle that is handed over for a rectangle; none if a part is unknown.
 pub fn triangles(surface: &dyn GroundSurface, min: Vec2, max: Vec2) -> Option<Vec<Triangle>> {
     let (mut all, mut known) = (Vec::new(), true);
-    surface.geometry(min, max, &mut |piece| match piece {
+    surface.geometry(min, max, 0.0, &mut |piece| match piece {
         Geometry::Land {
             origin,
             spacing,
@@ -92,8 +92,9 @@ fn a_rectangle_gets_all_that_touches_it_once_and_with_the_same_bits() {
         ] {
             assert_eq!(triangles(surface, min, max), Some(Vec::new()));
         }
-        let used =
-            allocation_counter::measure(|| surface.geometry(Vec2::MIN, Vec2::MAX, &mut |_| ()));
+        let used = allocation_counter::measure(|| {
+            surface.geometry(Vec2::MIN, Vec2::MAX, 0.0, &mut |_| ())
+        });
         assert_eq!(used.count_total, 0);
     });
     assert_eq!(known, 6);
@@ -123,7 +124,7 @@ fn solids_are_closed_and_are_what_obstructs_within_the_window() {
     for [low, high] in [[-50.0, 50.0], [3.0, 9.0], [5.0, 5.5]] {
         let surface = ColliderSurface::new(&set, low, high).unwrap();
         let mut solids: Vec<Vec<Triangle>> = Vec::new();
-        surface.geometry(Vec2::MIN, Vec2::MAX, &mut |piece| match piece {
+        surface.geometry(Vec2::MIN, Vec2::MAX, 0.0, &mut |piece| match piece {
             Geometry::Solid(faces) => solids.push(faces.into()),
             other => panic!("{other:?}"),
         });

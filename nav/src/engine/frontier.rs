@@ -7,6 +7,9 @@ use super::queue::{Entry, Queue, Queues};
 use super::records::{Records, SOURCE, Via, Visit};
 use crate::Cost;
 
+/// In a smaller space the heap is small enough without buckets.
+const MANY_NODES: usize = 40_000;
+
 /// The state of one search, which can stop and go on.
 #[derive(Clone)]
 pub struct Frontier {
@@ -40,7 +43,7 @@ pub(crate) struct Successors<'a, E> {
 }
 
 impl Frontier {
-    /// Keys below `dense` get 16 bytes each at once, and the open list up to 3 more.
+    /// Keys below `dense` get 16 bytes each at once, and the open list under 4 more.
     pub(crate) fn new<E: Entry>(dense: u32, spare: usize) -> Self {
         let mut queues = Queues {
             narrow: Queue::with_capacity(0),
@@ -49,6 +52,9 @@ impl Frontier {
         let nodes = dense as usize + spare;
         let entries = (nodes / size_of::<E>() * 3).max((nodes * 8).min(512));
         *E::queue(&mut queues) = Queue::with_capacity(entries);
+        if nodes >= MANY_NODES {
+            E::queue(&mut queues).reserve_buckets(nodes / (2 * size_of::<E>() + 8));
+        }
         Self {
             records: Records::new(dense, spare),
             queues,
@@ -61,6 +67,12 @@ impl Frontier {
         self.records.clear();
         self.queues.narrow.clear();
         self.queues.wide.clear();
+    }
+
+    /// Readies it for a search that goes cell by cell, each of which costs at least this.
+    #[inline]
+    pub(crate) fn expect_steps_of(&mut self, cost: u64) {
+        self.queues.narrow.use_buckets(cost / 256);
     }
 
     pub(crate) fn add_source<E: Entry>(&mut self, key: u64) {
@@ -76,7 +88,10 @@ impl Frontier {
         mut expand: impl FnMut(Visit, &mut Successors<'_, E>),
     ) -> Stop {
         let (records, queue) = (&mut self.records, E::queue(&mut self.queues));
-        while let Some(entry) = queue.pop() {
+        while let Some(entry) = queue.pop_dropping(|entry| {
+            let slot = records.slot(entry.key());
+            records.is_closed(slot)
+        }) {
             let key = entry.key();
             let slot = records.slot(key);
             if records.is_closed(slot) {

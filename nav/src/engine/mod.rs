@@ -1,5 +1,6 @@
 //! Best-first search over keys. It knows nothing of spaces, which drive it through `Frontier::run`.
 
+mod buckets;
 pub(crate) mod frontier;
 pub(crate) mod guide;
 pub(crate) mod plan;

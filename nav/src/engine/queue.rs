@@ -3,12 +3,15 @@
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
+use super::buckets::Buckets;
+
 /// A node waiting to be expanded. The order is the priority: lowest total cost, then lowest
 /// remaining estimate (to 24 bits), then lowest key.
-pub(crate) trait Entry: Copy + Ord {
+pub(crate) trait Entry: Copy + Default + Ord {
     /// Sorts after every real entry.
     const NONE: Self;
     fn new(total: u64, remaining: u64, key: u64) -> Self;
+    fn total(self) -> u64;
     fn key(self) -> u64;
     fn queue(queues: &mut Queues) -> &mut Queue<Self>;
 }
@@ -29,6 +32,11 @@ impl Entry for Narrow {
     }
 
     #[inline(always)]
+    fn total(self) -> u64 {
+        (self >> 64) as u64
+    }
+
+    #[inline(always)]
     fn key(self) -> u64 {
         u64::from(self as u32)
     }
@@ -44,6 +52,11 @@ impl Entry for Wide {
     #[inline(always)]
     fn new(total: u64, remaining: u64, key: u64) -> Self {
         (Narrow::new(total, remaining, 0), key)
+    }
+
+    #[inline(always)]
+    fn total(self) -> u64 {
+        self.0.total()
     }
 
     #[inline(always)]
@@ -71,6 +84,7 @@ pub(crate) struct Queues {
 pub(crate) struct Queue<E> {
     held: E,
     heap: Vec<E>,
+    buckets: Buckets<E>,
 }
 
 impl<E: Entry> Queue<E> {
@@ -78,12 +92,43 @@ impl<E: Entry> Queue<E> {
         Self {
             held: E::NONE,
             heap: Vec::with_capacity(capacity),
+            buckets: Buckets::with_capacity(0),
         }
     }
 
     pub fn clear(&mut self) {
         self.held = E::NONE;
         self.heap.clear();
+        self.buckets.clear();
+    }
+
+    /// Makes room for so many entries in buckets. It must be empty.
+    pub fn reserve_buckets(&mut self, capacity: usize) {
+        if self.buckets.capacity() < capacity {
+            self.buckets = Buckets::with_capacity(capacity);
+        }
+    }
+
+    /// Until it is cleared, later entries wait in buckets of about this width. That changes no order,
+    /// and pays where thousands are open within a narrow range of totals.
+    #[inline]
+    pub fn use_buckets(&mut self, width: u64) {
+        self.buckets.open(width);
+    }
+
+    /// Brings the best entry out of the buckets. Those that it meets and that are `stale` are dropped.
+    #[inline(always)]
+    fn gather(&mut self, mut stale: impl FnMut(E) -> bool) {
+        let (held, heap) = (self.held, &mut self.heap);
+        while self.buckets.is_open()
+            && self
+                .buckets
+                .release(heap.first().map_or(held, |&root| root.min(held)), |entry| {
+                    if !stale(entry) {
+                        insert(heap, entry);
+                    }
+                })
+        {}
     }
 
     #[inline(always)]
@@ -93,15 +138,14 @@ impl<E: Entry> Queue<E> {
         } else {
             entry
         };
-        if worse != E::NONE {
-            let place = self.heap.len();
-            self.heap.push(worse);
-            rise(&mut self.heap, place, worse);
+        if worse != E::NONE && !(self.buckets.is_open() && self.buckets.take(worse)) {
+            insert(&mut self.heap, worse);
         }
     }
 
     #[inline(always)]
-    pub fn peek(&self) -> Option<E> {
+    pub fn peek(&mut self) -> Option<E> {
+        self.gather(|_| false);
         Some(
             self.heap
                 .first()
@@ -112,6 +156,13 @@ impl<E: Entry> Queue<E> {
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<E> {
+        self.pop_dropping(|_| false)
+    }
+
+    /// The same, but it may drop any entries that are `stale`.
+    #[inline(always)]
+    pub fn pop_dropping(&mut self, stale: impl FnMut(E) -> bool) -> Option<E> {
+        self.gather(stale);
         let held = core::mem::replace(&mut self.held, E::NONE);
         let Some(&root) = self.heap.first().filter(|&&root| root < held) else {
             return (held != E::NONE).then_some(held);
@@ -150,6 +201,13 @@ impl<E: Entry> Queue<E> {
         rise(heap, hole, filler);
         Some(root)
     }
+}
+
+#[inline(always)]
+fn insert<E: Entry>(heap: &mut Vec<E>, entry: E) {
+    let place = heap.len();
+    heap.push(entry);
+    rise(heap, place, entry);
 }
 
 #[inline(always)]

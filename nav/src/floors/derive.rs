@@ -12,18 +12,23 @@ use crate::tiles::rect::Rect;
 
 impl FloorGrid {
     /// Catches up with other floors in these cells.
-    pub(super) fn derive(&mut self, cells: Rect) {
-        self.update(cells.grown(1), |grid, floor| grid.store.with_joins(floor));
-        self.derive_room(cells.grown(1));
+    pub(super) fn derive(&mut self, changes: impl IntoIterator<Item = Rect> + Clone) {
+        let (tiling, mut tiles) = (
+            self.store.layout.tiling,
+            core::mem::take(&mut self.work.0.tiles),
+        );
+        for cells in changes.clone() {
+            self.update(cells.grown(1), |grid, floor| grid.store.with_joins(floor));
+        }
+        for cells in changes {
+            tiles.extend(tiling.touched_by(self.measure(cells.grown(1))));
+        }
+        self.seal(tiles.drain(..));
+        self.work.0.tiles = tiles;
     }
 
-    /// Catches up with other walls or obstacles in these cells.
-    pub(super) fn derive_room(&mut self, cells: Rect) {
-        let cells = self.measure(cells);
-        self.seal(self.store.layout.tiling.touched_by(cells));
-    }
-
-    /// The same, but only returns the cells whose tiles must then be sealed.
+    /// Catches up with other walls or obstacles in these cells. Returns the cells whose tiles must
+    /// then be sealed.
     pub(super) fn measure(&mut self, cells: Rect) -> Rect {
         let (most, cells) = (
             self.store.max_clearance,

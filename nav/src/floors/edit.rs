@@ -7,6 +7,7 @@ use glam::Vec2;
 use super::bake;
 use super::floor_grid::FloorGrid;
 use super::source::FloorSource;
+use super::store::Store;
 use super::tile::{DROPS, Tile};
 use crate::check::Limits;
 use crate::tiles::rect::Rect;
@@ -32,43 +33,50 @@ impl FloorGrid {
         min: impl Into<Vec2>,
         max: impl Into<Vec2>,
     ) -> Result<(), NavError> {
-        let (min, max) = (min.into(), max.into());
-        Limits(f32::NEG_INFINITY, f32::INFINITY, "a number")
-            .check_all("a coordinate of min", &min.to_array())?;
-        for axis in 0..2 {
-            Limits(min[axis], f32::INFINITY, "at least that of min")
-                .check("a coordinate of max", max[axis])?;
+        self.rebake_all(source, [[min.into(), max.into()]])
+    }
+
+    /// [`Self::rebake`] for many rectangles, each as its `min` and `max`. No tile is done twice.
+    ///
+    /// # Errors
+    /// As [`Self::rebake`]. None of them is then re-baked.
+    pub fn rebake_all(
+        &mut self,
+        source: &impl FloorSource,
+        rectangles: impl IntoIterator<Item = [Vec2; 2]>,
+    ) -> Result<(), NavError> {
+        let (store, work, tiling) = (&self.store, &mut self.work.0, self.store.layout.tiling);
+        work.parts.clear();
+        work.changes.clear();
+        for [min, max] in rectangles {
+            Limits(f32::NEG_INFINITY, f32::INFINITY, "a number")
+                .check_all("a coordinate of min", &min.to_array())?;
+            for axis in 0..2 {
+                Limits(min[axis], f32::INFINITY, "at least that of min")
+                    .check("a coordinate of max", max[axis])?;
+            }
+            let cells = store.cells_altered_by(min, max);
+            let loaded = tiling
+                .touched_by(cells)
+                .filter(|&tile| store.tiles[tile].is_loaded);
+            work.parts
+                .extend(loaded.map(|tile| (tile, tiling.cells(tile).intersection(cells))));
+            work.changes.push(store.cells_within(0.51, min, max));
         }
-        let (store, layout) = (&self.store, self.store.layout);
-        let within = |cells: f32| {
-            layout.cells_in(
-                min - cells * layout.cell_size,
-                max + cells * layout.cell_size,
-            )
-        };
-        // A floor at a ledge looks farther out than any other.
-        let near = within(bake::margin(store) - 0.5);
-        let ledges = within(store.drop_depth() as f32 + 0.01)
-            .cells()
-            .filter(|&cell| !near.contains(cell));
-        let ledges = ledges.filter(|&cell| {
-            store
-                .column(cell)
-                .any(|floor| floor.has(DROPS) || store.faces_unloaded(floor))
+        work.parts.sort_unstable_by_key(|part| part.0); // Those of one tile are merged, in any order.
+        work.parts.dedup_by(|later, first| {
+            (later.0 == first.0)
+                .then(|| first.1 = first.1.union(later.1))
+                .is_some()
         });
-        let cells = ledges.fold(
-            if near.is_empty() { Rect::EMPTY } else { near },
-            |cells, cell| cells.union(Rect::of(cell)),
-        );
-        self.bake_cells(source, cells, |_, tile| tile.is_loaded)
-            .map_err(|error| {
-                // A bad floor at the change says more than one in the margin.
-                self.work
-                    .0
-                    .bakery
-                    .first_error(&self.store, source, within(0.51))
-                    .unwrap_or(error)
-            })
+        self.bake_parts(source).map_err(|error| {
+            // A bad floor at the change says more than one in the margin.
+            let work = &mut self.work.0;
+            work.changes
+                .iter()
+                .find_map(|&cells| work.bakery.first_error(&self.store, source, cells))
+                .unwrap_or(error)
+        })
     }
 
     /// Keeps bodies their radius from a shape until it is [lifted](Self::lift): a door, a crate or a
@@ -113,48 +121,38 @@ impl FloorGrid {
         Some(placed.link)
     }
 
-    /// Bakes these cells again in the tiles that `picks` takes.
-    pub(super) fn bake_cells(
-        &mut self,
-        source: &impl FloorSource,
-        cells: Rect,
-        picks: impl Fn(usize, &Tile) -> bool,
-    ) -> Result<(), NavError> {
-        let (store, work, tiling) = (&self.store, &mut self.work.0, self.store.layout.tiling);
+    /// Bakes the `parts` of the working memory again.
+    pub(super) fn bake_parts(&mut self, source: &impl FloorSource) -> Result<(), NavError> {
+        let (store, work) = (&self.store, &mut self.work.0);
         // All that can fail comes before the first change.
         let mut count = 0;
-        for tile in tiling
-            .touched_by(cells)
-            .filter(|&tile| picks(tile, &store.tiles[tile]))
-        {
+        for place in 0..work.parts.len() {
+            let (tile, cells) = work.parts[place];
             work.fresh
                 .resize_with(work.fresh.len().max(count + 1), Default::default);
-            let (number, writer) = &mut work.fresh[count];
             work.bakery.bake(
                 store,
                 source,
-                tiling.cells(tile).intersection(cells),
+                cells,
                 &store.tiles[tile],
-                writer,
+                &mut work.fresh[count],
             )?;
-            (*number, count) = (
-                tile,
-                count + usize::from(!writer.tile.is_same_bake(&store.tiles[tile])),
-            );
+            work.parts[count] = (tile, cells);
+            count += usize::from(!work.fresh[count].tile.is_same_bake(&store.tiles[tile]));
         }
-        let (mut fresh, mut changed) = (core::mem::take(&mut work.fresh), Rect::EMPTY);
-        for (tile, writer) in &fresh[..count] {
-            changed = changed.union(tiling.cells(*tile).intersection(cells));
-            self.put_tile(*tile, |old| match Arc::get_mut(old) {
+        let (mut fresh, parts) = (
+            core::mem::take(&mut work.fresh),
+            core::mem::take(&mut work.parts),
+        );
+        for (&(tile, _), writer) in parts[..count].iter().zip(&fresh) {
+            self.put_tile(tile, |old| match Arc::get_mut(old) {
                 Some(old) => old.copy(&writer.tile),
                 None => *old = Arc::new(writer.tile.clone()),
             });
         }
+        self.derive(parts[..count].iter().map(|part| part.1));
         fresh.truncate(WARM_TILES);
-        self.work.0.fresh = fresh;
-        if count > 0 {
-            self.derive(changed);
-        }
+        (self.work.0.fresh, self.work.0.parts) = (fresh, parts);
         Ok(())
     }
 
@@ -210,5 +208,30 @@ impl FloorGrid {
                 cells.max.clamp(all.min, all.max),
             ))
         })
+    }
+}
+
+impl Store {
+    fn cells_within(&self, cells: f32, min: Vec2, max: Vec2) -> Rect {
+        let margin = cells * self.layout.cell_size;
+        self.layout.cells_in(min - margin, max + margin)
+    }
+
+    /// The cells whose floors a change of the source in a rectangle can alter.
+    fn cells_altered_by(&self, min: Vec2, max: Vec2) -> Rect {
+        let near = self.cells_within(bake::margin(self) - 0.5, min, max);
+        // A floor at a ledge looks farther out than any other.
+        let around = self
+            .cells_within(self.drop_depth() as f32 + 0.01, min, max)
+            .cells();
+        let is_ledge = |cell| {
+            self.column(cell)
+                .any(|floor| floor.has(DROPS) || self.faces_unloaded(floor))
+        };
+        let ledges = around.filter(|&cell| !near.contains(cell) && is_ledge(cell));
+        ledges.fold(
+            if near.is_empty() { Rect::EMPTY } else { near },
+            |cells, cell| cells.union(Rect::of(cell)),
+        )
     }
 }

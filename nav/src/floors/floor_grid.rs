@@ -59,8 +59,12 @@ walk_grid!(FloorGrid, FloorNode);
 #[derive(Default)]
 pub(super) struct Work {
     pub bakery: Bakery,
-    /// Tiles that are baked but not yet on the grid, with their numbers.
-    pub fresh: Vec<(usize, TileWriter)>,
+    /// The cells in which the source has changed.
+    pub changes: Vec<Rect>,
+    /// Tiles, each once, and their cells that are to be baked.
+    pub parts: Vec<(usize, Rect)>,
+    /// Those that are baked but not yet on the grid.
+    pub fresh: Vec<TileWriter>,
     pub records: Vec<(usize, Record)>,
     pub tiles: Vec<usize>,
     pub sealing: Sealing,
@@ -259,10 +263,14 @@ impl FloorGrid {
 
     /// Gives a new grid its first tiles, in their order, and derives the rest.
     pub(super) fn with_tiles(mut self, tiles: Vec<Arc<Tile>>) -> Self {
-        for (number, tile) in tiles.into_iter().enumerate() {
+        let mut empty = None;
+        for (number, mut tile) in tiles.into_iter().enumerate() {
+            if tile.is_loaded && tile.records.is_empty() {
+                tile = Arc::clone(empty.get_or_insert(tile));
+            }
             self.put_tile(number, |old| *old = tile);
         }
-        self.derive(self.store.layout.all());
+        self.derive([self.store.layout.all()]);
         self.work = Scratch::default();
         self.regions.shrink();
         self

@@ -197,7 +197,7 @@ impl FloorGrid {
     #[cfg(test)]
     pub(crate) fn validate(&self) {
         let (mut fresh, all) = (self.clone(), self.store.layout.all());
-        fresh.derive(all);
+        fresh.derive([all]);
         assert!(
             self.store
                 .tiles

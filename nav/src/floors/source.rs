@@ -20,10 +20,18 @@ pub trait FloorSource {
     /// Calls `visit` with at least all that touches the rectangle from `min` to `max`, as (x, z) in
     /// metres, in any order. A thing's corners must have the same bits whatever the rectangle.
     ///
+    /// Land with no hole may be left out where it rises less than `min_gradient` in a metre.
+    ///
     /// From these a bake finds every wall, however thin, and needs no rays. The default is
     /// [`Geometry::Unknown`].
-    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
-        let _ = (min, max);
+    fn geometry(
+        &self,
+        min: Vec2,
+        max: Vec2,
+        min_gradient: f32,
+        visit: &mut dyn FnMut(Geometry<'_>),
+    ) {
+        let _ = (min, max, min_gradient);
         visit(Geometry::Unknown);
     }
 }
@@ -64,8 +72,14 @@ impl<S: FloorSource + ?Sized> FloorSource for &S {
         (**self).obstructs(from, to)
     }
 
-    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
-        (**self).geometry(min, max, visit);
+    fn geometry(
+        &self,
+        min: Vec2,
+        max: Vec2,
+        min_gradient: f32,
+        visit: &mut dyn FnMut(Geometry<'_>),
+    ) {
+        (**self).geometry(min, max, min_gradient, visit);
     }
 }
 

@@ -16,7 +16,7 @@ use crate::space::built_in::{BuiltIn, Sealed, link_between};
 use crate::surface::ground::Ground;
 use crate::surface::links::Way;
 use crate::surface::targets::{Targets, shortcuts_hash};
-use crate::tiles::direction::{OFFSETS, in_mask};
+use crate::tiles::direction::{self, OFFSETS, in_mask};
 use crate::tiles::stamps::{Stamps, cells_of_block};
 use crate::tiles::tiling::{SIDE, place_in_tile};
 use crate::{
@@ -64,6 +64,40 @@ impl FloorGrid {
         }
     }
 
+    #[inline(always)]
+    fn minds_tags(&self, traveller: &Traveller) -> bool {
+        self.tagged_tiles > 0 && (traveller.avoid | traveller.weighted) != Tags::NONE
+    }
+
+    /// A floor whose steps are all walks on its own layer, at the cost that they have for anyone.
+    #[inline(always)]
+    fn plain_floor(&self, node: FloorNode, traveller: &Traveller) -> Option<FloorRef<'_>> {
+        self.store.floor(node).filter(|floor| {
+            !(floor.has(DROPS | SHIFTED)
+                || self.minds_tags(traveller)
+                || self.links.may_end_in(&self.store.layout, node.cell))
+        })
+    }
+
+    /// The cost of a plain floor's walk in a direction that it has one in.
+    #[inline(always)]
+    fn plain_cost(&self, floor: FloorRef<'_>, direction: usize) -> u64 {
+        let (store, cell) = (&self.store, floor.node.cell + OFFSETS[direction]);
+        let is_inside = (cell ^ floor.node.cell).as_uvec2().max_element() < SIDE as u32;
+        let tile = if is_inside {
+            floor.tile
+        } else {
+            &store.tiles[store.layout.tiling.index_of(cell)]
+        };
+        let index = tile.column(place_in_tile(cell)).start + usize::from(floor.node.layer);
+        let units = store.step_units(
+            direction,
+            tile.heights[index] - floor.y(),
+            [floor.kind().cost, tile.kind(index).cost],
+        );
+        u64::from(units) << store.layout.shift
+    }
+
     /// Offers the `steps` of a floor that has only walks, all on its own layer.
     #[inline(always)]
     fn expand_plain(
@@ -74,9 +108,7 @@ impl FloorGrid {
         successors: &mut Successors<'_, Narrow>,
         estimate: impl Fn(u64, IVec2) -> u64,
     ) {
-        let (store, layout, FloorNode { cell, layer, .. }) =
-            (&self.store, &self.store.layout, floor.node);
-        let (y, cost) = (floor.y(), floor.kind().cost);
+        let layout = &self.store.layout;
         // No step is cheaper than on level ground. Weighing all eight at that price, without a branch,
         // leaves few whose heights must be read.
         let mut better = 0;
@@ -86,24 +118,10 @@ impl FloorGrid {
             better |= u8::from(successors.improves(next.into(), layout.step_cost(direction)))
                 << direction;
         }
-        let inner = cell & (SIDE - 1);
-        let is_inner = inner.min_element() > 0 && inner.max_element() < SIDE - 1;
         for direction in in_mask(better & steps) {
-            let cell = cell + OFFSETS[direction];
-            let tile = if is_inner {
-                floor.tile
-            } else {
-                &store.tiles[layout.tiling.index_of(cell)]
-            };
-            let index = tile.column(place_in_tile(cell)).start + usize::from(layer);
-            let units = store.step_units(
-                direction,
-                tile.heights[index] - y,
-                [cost, tile.kind(index).cost],
-            );
             let next = u64::from(key.wrapping_add_signed(layout.strides[direction]));
-            successors.offer(next, u64::from(units) << layout.shift, 0, || {
-                estimate(next, cell)
+            successors.offer(next, self.plain_cost(floor, direction), 0, || {
+                estimate(next, floor.node.cell + OFFSETS[direction])
             });
         }
     }
@@ -307,8 +325,8 @@ impl BuiltIn<FloorNode> for FloorGrid {
         let targets = Targets::on(self, &view.body, plan.areas);
         let estimate =
             |key, cell| plan.estimate(key, targets.estimate(cell, |gap| layout.octile(gap)));
-        let minds_tags =
-            self.tagged_tiles > 0 && (plan.traveller.avoid | plan.traveller.weighted) != Tags::NONE;
+        let minds_tags = self.minds_tags(plan.traveller);
+        frontier.expect_steps_of(layout.steps[0]);
         frontier.run::<Narrow>(limit, |visit, successors| {
             let node = store.loose_node(visit.key as u32);
             let Some(floor) = store.at(node.cell, node.layer) else {
@@ -346,6 +364,34 @@ impl BuiltIn<FloorNode> for FloorGrid {
                 None => route.walk_to(node, self.position(node)),
             }
         }
+    }
+
+    #[inline]
+    fn plain_walks(
+        &self,
+        node: FloorNode,
+        traveller: &Traveller,
+        wanted: u8,
+        costs: &mut [u64; 8],
+    ) -> Option<u8> {
+        let floor = self
+            .plain_floor(node, traveller)
+            .filter(|_| node.layer == 0)?;
+        let walks = View::new(self, traveller).walks(floor).unwrap_or(0);
+        for direction in in_mask(walks & wanted) {
+            costs[direction] = self.plain_cost(floor, direction);
+        }
+        Some(walks)
+    }
+
+    #[inline]
+    fn plain_walk(&self, [from, to]: [FloorNode; 2], traveller: &Traveller) -> Option<Cost> {
+        let (floor, direction) = (
+            self.plain_floor(from, traveller)?,
+            direction::of_offset(to.cell - from.cell)?,
+        );
+        (to.layer == from.layer && floor.record().steps >> direction & 1 == 1)
+            .then(|| Cost(self.plain_cost(floor, direction)))
     }
 
     fn linked_tiles(&self, tile: usize, visit: &mut dyn FnMut(usize)) {

@@ -38,9 +38,12 @@ impl FloorGrid {
         tile: impl Into<IVec2>,
     ) -> Result<(), NavError> {
         let tile = self.tile_number(tile.into())?;
-        self.bake_cells(source, self.store.layout.tiling.cells(tile), |other, _| {
-            other == tile
-        })
+        self.work.0.parts.clear();
+        self.work
+            .0
+            .parts
+            .push((tile, self.store.layout.tiling.cells(tile)));
+        self.bake_parts(source)
     }
 
     /// Drops a tile's floors, and frees their memory.
@@ -55,7 +58,7 @@ impl FloorGrid {
 
     pub(super) fn replace_tile(&mut self, tile: usize, new: Tile) {
         self.put_tile(tile, |old| *old = Arc::new(new));
-        self.derive(self.store.layout.tiling.cells(tile));
+        self.derive([self.store.layout.tiling.cells(tile)]);
     }
 
     pub(super) fn tile_number(&self, tile: IVec2) -> Result<usize, NavError> {

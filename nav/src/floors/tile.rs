@@ -97,6 +97,8 @@ pub(super) struct Tile {
     pub walls: Vec<StoredWall>,
     /// For each row, the cells that have walls, as bits.
     pub wall_cells: [u32; ROW],
+    /// Where each row's walls start.
+    wall_rows: [u32; ROW],
     /// Of all its floors.
     pub tags: Tags,
 }
@@ -139,6 +141,7 @@ impl Default for Tile {
             layers: Vec::new(),
             walls: Vec::new(),
             wall_cells: [0; ROW],
+            wall_rows: [0; ROW],
             tags: Tags::NONE,
         }
     }
@@ -171,13 +174,15 @@ impl Tile {
         .1
     }
 
-    /// The walls of the cells from one place to another.
+    /// The walls of the cells from one place to another in its row.
     #[inline]
     pub fn walls_in(&self, first: usize, last: usize) -> impl Iterator<Item = &StoredWall> {
-        let start = self
-            .walls
-            .partition_point(|wall| usize::from(wall.place) < first);
-        self.walls[start..]
+        let end = self
+            .wall_rows
+            .get(first / ROW + 1)
+            .map_or(self.walls.len(), |&end| end as usize);
+        let row = &self.walls[self.wall_rows[first / ROW] as usize..end];
+        row[row.partition_point(|wall| usize::from(wall.place) < first)..]
             .iter()
             .take_while(move |wall| usize::from(wall.place) <= last)
     }
@@ -277,7 +282,8 @@ impl Tile {
             to.extend_from_slice(from);
         }
         (self.is_loaded, self.rows, self.cells) = (other.is_loaded, other.rows, other.cells);
-        (self.wall_cells, self.tags) = (other.wall_cells, other.tags);
+        (self.wall_cells, self.wall_rows, self.tags) =
+            (other.wall_cells, other.wall_rows, other.tags);
         copy(&mut self.heights, &other.heights);
         copy(&mut self.records, &other.records);
         copy(&mut self.kinds, &other.kinds);
@@ -361,6 +367,7 @@ impl TileWriter {
         self.place += 1;
         if let Some(next) = self.tile.rows.get_mut(row + 1) {
             *next = count;
+            self.tile.wall_rows[row + 1] = self.tile.walls.len() as u32;
         }
     }
 

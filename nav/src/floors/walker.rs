@@ -59,26 +59,31 @@ impl Walker {
     }
 
     /// Its radius, in metres.
+    #[inline]
     pub fn radius(&self) -> f32 {
         self.radius
     }
 
     /// Its height, in metres.
+    #[inline]
     pub fn height(&self) -> f32 {
         self.height
     }
 
     /// Its highest step, in metres.
+    #[inline]
     pub fn max_step(&self) -> f32 {
         self.max_step
     }
 
     /// Its deepest drop, in metres.
+    #[inline]
     pub fn max_drop(&self) -> f32 {
         self.max_drop
     }
 
     /// Its steepest slope, in radians.
+    #[inline]
     pub fn max_slope(&self) -> f32 {
         self.max_slope
     }

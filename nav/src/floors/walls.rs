@@ -1,5 +1,7 @@
 //! Finds the walls round a floor, on its own storey.
 
+use core::cell::Cell;
+
 use glam::{IVec2, Vec2};
 
 use super::floor_grid::FloorGrid;
@@ -32,13 +34,19 @@ impl FloorGrid {
             };
         }
         let (mut clearance, mut free) = (reach, u8::MAX);
-        self.find_walls(floor, reach, |wall| {
+        let matters = Cell::new(reach);
+        self.find_walls_within(floor, &matters, |wall| {
             let distance = wall.distance(Vec2::ZERO);
             clearance = if distance < clearance {
                 distance
             } else {
                 clearance
             };
+            if clearance < gap || clearance >= gap + HALF_DIAGONAL {
+                matters.set(clearance.clamp(0.0, reach));
+            } else {
+                matters.set(gap + HALF_DIAGONAL);
+            }
             if distance < gap + HALF_DIAGONAL && clearance >= gap {
                 let toward = -wall.away(Vec2::ZERO);
                 // A body that does not near a wall at first never does.
@@ -65,8 +73,18 @@ impl FloorGrid {
     }
 
     /// Visits at least the walls and obstacles within `reach` cells, as seen from the floor's centre.
-    pub(super) fn find_walls(&self, floor: FloorRef<'_>, reach: f32, mut visit: impl FnMut(Wall)) {
-        let (store, own) = (&self.store, floor.node.cell);
+    pub(super) fn find_walls(&self, floor: FloorRef<'_>, reach: f32, visit: impl FnMut(Wall)) {
+        self.find_walls_within(floor, &Cell::new(reach), visit);
+    }
+
+    /// The same, but `visit` can shorten the reach.
+    fn find_walls_within(
+        &self,
+        floor: FloorRef<'_>,
+        matters: &Cell<f32>,
+        mut visit: impl FnMut(Wall),
+    ) {
+        let (store, own, reach) = (&self.store, floor.node.cell, matters.get());
         let (tiling, all) = (&store.layout.tiling, store.layout.all());
         // A wall lies within a cell of the floor that found it, or else beyond that floor's drop.
         let near = Rect::of(own).grown(reach as i32 + 1);
@@ -99,9 +117,12 @@ impl FloorGrid {
             );
             let columns =
                 (u32::MAX >> (SIDE - 1 - (cells.max.x - cells.min.x))) << (cells.min.x % SIDE);
-            for y in (cells.min.y..=cells.max.y)
-                .filter(|y| tile.wall_cells[(y % SIDE) as usize] & columns != 0)
-            {
+            // The nearest rows come first, since they shorten the reach most.
+            let middle = own.y.clamp(cells.min.y, cells.max.y);
+            for y in (middle..cells.max.y + 1).chain((cells.min.y..middle).rev()) {
+                if tile.wall_cells[(y % SIDE) as usize] & columns == 0 {
+                    continue;
+                }
                 let [first, last] =
                     [cells.min, cells.max].map(|corner| place_in_tile(corner.with_y(y)));
                 // The last owner that was looked for, and whether it is on this storey.
@@ -111,7 +132,7 @@ impl FloorGrid {
                         IVec2::new(cells.min.x + (usize::from(stored.place) - first) as i32, y);
                     let (wall, owner) =
                         (stored.seen_from(own - cell), (stored.place, stored.layer));
-                    if wall.away(Vec2::ZERO).length_squared() < reach * reach {
+                    if wall.away(Vec2::ZERO).length_squared() < matters.get() * matters.get() {
                         let is_ours = match known {
                             Some((last, is_ours)) if last == owner => is_ours,
                             _ => store

@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 
 use glam::IVec2;
 
-use super::slots::{Address, PLACES, SPAN, Slots, corner};
+use super::slots::{Address, PLACES, SPAN, Slots, beside, corner};
+use crate::space::built_in::Sealed;
 use crate::store::mix::mix;
 use crate::tiles::direction::{self, OFFSETS};
 use crate::tiles::rect::Rect;
@@ -93,6 +94,7 @@ impl Graph {
         self.costs.clear();
         self.costs.resize(count, [NO_STEP; 8]);
         self.jumps.clear();
+        let mut is_plain = [false; PLACES as usize];
 
         for slot in 0..count {
             let own = self.slots.address(slot as u32);
@@ -102,13 +104,35 @@ impl Graph {
                 .unwrap_or_else(|| own.moved(corner).node(tiles));
             let Some(node) = node else { continue };
             self.exists[slot] = true;
-            // Most steps lead to the first node of the next cell, and come in the order of the directions.
-            let mut guess = 0;
             let is_inner = own.cell.min_element() > 0 && own.cell.max_element() < SIDE;
             let place = (own.cell.y * SPAN + own.cell.x) as usize;
+            if is_inner
+                && slot == place
+                && let Some(fast) = space.built_in(Sealed)
+            {
+                // The walks to earlier cells are the reverse of theirs.
+                let known = (4..8).fold(0, |known, direction| {
+                    known | u8::from(is_plain[beside(place, direction)]) << direction
+                });
+                if let Some(walks) =
+                    fast.plain_walks(node, &traveller, !known, &mut self.costs[slot])
+                {
+                    for direction in 0..8 {
+                        let (next, is_walk) =
+                            (beside(place, direction), walks >> direction & 1 == 1);
+                        self.targets[slot][direction] = if is_walk { next } else { slot } as u32;
+                        if direction >= 4 && (walks & known) >> direction & 1 == 1 {
+                            self.costs[slot][direction] = self.costs[next][direction - 4];
+                        }
+                    }
+                    is_plain[place] = true;
+                    continue;
+                }
+            }
+            // Most steps lead to the first node of the next cell, and come in the order of the directions.
+            let mut guess = 0;
             space.steps_for(node, &traveller, |step| {
-                let beside = place
-                    .wrapping_add_signed((OFFSETS[guess].y * SPAN + OFFSETS[guess].x) as isize);
+                let beside = beside(place, guess);
                 if is_inner
                     && !step.teleport
                     && firsts[beside] == Some(step.to)
@@ -172,30 +196,40 @@ impl Graph {
 
     /// Chooses a unit in which 16 bits hold a way across the tile, and gives each edge its weight.
     pub fn weigh(&mut self) {
+        // The dearest edge of each node tells what is typical.
         let (mut bits, mut count, mut most) = (0, 0, 1);
-        for (_, _, cost) in (0..self.len()).flat_map(|slot| self.edges(slot)) {
-            (bits, count, most) = (bits + (cost | 1).ilog2(), count + 1, cost.max(most));
+        for (slot, (targets, costs)) in (0..).zip(self.targets.iter().zip(&self.costs)) {
+            let mut all = 0;
+            for direction in 0..8 {
+                all |= if targets[direction] == slot {
+                    0
+                } else {
+                    costs[direction]
+                };
+            }
+            (bits, count, most) = (
+                bits + (all | 1).ilog2(),
+                count + u32::from(all != 0),
+                most | all,
+            );
         }
         self.shift = (bits / u32::max(count, 1))
             .saturating_sub(TYPICAL_BITS)
             .max(most.ilog2().saturating_sub(MOST_BITS));
         let (shift, half) = (self.shift, (1 << self.shift) >> 1);
-        self.weights.clear();
-        self.weights
-            .extend(self.targets.iter().zip(&self.costs).enumerate().map(
-                |(slot, (targets, costs))| {
-                    let weight = |direction: usize| {
-                        ((costs[direction].wrapping_add(half) >> shift) as u32).max(1)
-                    };
-                    core::array::from_fn(|direction| {
-                        if targets[direction] as usize == slot {
-                            NO_EDGE
-                        } else {
-                            weight(direction)
-                        }
-                    })
-                },
-            ));
+        self.weights.resize(self.len(), [0; 8]);
+        for (slot, ((targets, costs), weights)) in
+            (0..).zip(self.targets.iter().zip(&self.costs).zip(&mut self.weights))
+        {
+            for direction in 0..8 {
+                let weight = (costs[direction].wrapping_add(half) >> shift) as u32;
+                weights[direction] = if targets[direction] == slot {
+                    NO_EDGE
+                } else {
+                    weight + u32::from(weight == 0)
+                };
+            }
+        }
     }
 
     /// Removes each edge that has no reverse.
@@ -219,12 +253,12 @@ impl Graph {
         };
         let mut lanes = [0, 1, 2, 3, 4, 5, 6, 7];
         for ((targets, costs), &exists) in self.targets.iter().zip(&self.costs).zip(&self.exists) {
-            lanes = core::array::from_fn(|i| {
-                add(
+            for i in 0..8 {
+                lanes[i] = add(
                     lanes[i],
                     costs[i] ^ u64::from(targets[i] << 1 | u32::from(exists)).rotate_right(24),
-                )
-            });
+                );
+            }
         }
         let jumps = self.jumps.iter().flat_map(|Jump { from, to, cost }| {
             [

@@ -5,6 +5,7 @@
 //! its best one is in the queue.
 
 use alloc::vec::Vec;
+use core::hint::select_unpredictable;
 
 use glam::IVec2;
 
@@ -43,6 +44,7 @@ pub(super) struct Block {
 
 /// How a state was reached: through which portal of its tile, and from which state before that.
 #[derive(Clone, Copy)]
+#[repr(align(8))]
 pub(super) struct Parent {
     pub entry: u32,
     pub state: u32,
@@ -87,6 +89,8 @@ impl Portals {
             .for_each(Vec::clear);
         self.parents.clear();
         self.queue.clear();
+        self.queue.reserve_buckets(4096);
+        self.queue.use_buckets(hierarchy.least_costs[0] / 16);
     }
 
     /// The number of a tile's block, if the search has been there.
@@ -163,7 +167,7 @@ impl Portals {
 
     /// The lowest total of an open state, or a little less.
     #[inline]
-    pub fn lowest(&self) -> u64 {
+    pub fn lowest(&mut self) -> u64 {
         self.queue.peek().map_or(FAR, |entry| (entry >> 64) as u64)
     }
 
@@ -296,16 +300,16 @@ impl Portals {
         let mut lowest = FAR;
         for portal in 0..count {
             let weight = table.matrix[start + portal * stride];
-            let new = if weight == NO_WAY {
-                FAR
-            } else {
-                cost + (u64::from(weight) << table.shift)
-            };
-            if new < costs[portal] {
-                (costs[portal], totals[portal], parents[portal]) =
-                    (new.min(1 << 62), new + estimates[portal], parent);
-                lowest = lowest.min(totals[portal]);
-            }
+            let new = select_unpredictable(
+                weight == NO_WAY,
+                FAR,
+                (cost + (u64::from(weight) << table.shift)).min(1 << 62),
+            );
+            let (is_better, total) = (new < costs[portal], new.wrapping_add(estimates[portal]));
+            costs[portal] = select_unpredictable(is_better, new, costs[portal]);
+            totals[portal] = select_unpredictable(is_better, total, totals[portal]);
+            parents[portal] = select_unpredictable(is_better, parent, parents[portal]);
+            lowest = lowest.min(select_unpredictable(is_better, total, FAR));
         }
         self.enqueue(block, lowest);
         true
@@ -336,9 +340,16 @@ impl Portals {
             }
             let totals = &mut self.totals[first..first + count];
             // Its best state may have closed meanwhile.
-            let portal = totals.iter().position(|&it| it == total);
-            portal.into_iter().for_each(|portal| totals[portal] = FAR);
-            let next = totals.iter().copied().fold(FAR, u64::min);
+            let (mut portal, mut next) = (count, FAR);
+            for (place, &other) in totals.iter().enumerate() {
+                let is_first = (other == total) & (portal == count);
+                portal = select_unpredictable(is_first, place, portal);
+                next = next.min(select_unpredictable(is_first, FAR, other));
+            }
+            let portal = totals
+                .get_mut(portal)
+                .map(|total| *total = FAR)
+                .map(|()| portal);
             self.blocks[place].queued = FAR;
             self.enqueue(place, next);
             if let Some(portal) = portal {

@@ -224,7 +224,12 @@ impl RouteHierarchy {
             return Arc::clone(&self.tables[tile]);
         }
         known.get_or(hash, || {
-            let mut table = Table::new(workshop, hash, landings, Cost::ceil(self.cells.cell_size()).0);
+            let mut table = Table::new(
+                workshop,
+                hash,
+                landings,
+                Cost::ceil(self.cells.cell_size()).0,
+            );
             if space.built_in(Sealed).is_none() {
                 table.add_two_way_directions(workshop);
             }

@@ -110,6 +110,13 @@ impl Slots {
     }
 }
 
+/// The place of the next cell in a direction, for one that is not on the tile's rim.
+#[inline(always)]
+pub(super) fn beside(place: usize, direction: usize) -> usize {
+    const STRIDES: [i32; 8] = [1, SPAN + 1, SPAN, SPAN - 1, -1, -SPAN - 1, -SPAN, 1 - SPAN];
+    place.wrapping_add_signed(STRIDES[direction] as isize)
+}
+
 /// The low corner of a tile.
 #[inline]
 pub(super) fn corner(tiling: &Tiling, tile: usize) -> IVec2 {

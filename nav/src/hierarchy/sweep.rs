@@ -57,10 +57,11 @@ impl Sweeper {
         self.lanes.clear();
         self.lanes.resize(graph.len(), [u16::MAX; LANES]);
         goals.for_each(|(slot, lane)| self.lanes[slot as usize][lane] = 0);
-        let lower = |own: Lanes, next: Lanes, weight: u32| -> Lanes {
-            core::array::from_fn(|lane| {
-                own[lane] - own[lane].saturating_sub(next[lane].saturating_add(weight as u16))
-            })
+        let lower = |mut own: Lanes, next: Lanes, weight: u32| -> Lanes {
+            for lane in 0..LANES {
+                own[lane] -= own[lane].saturating_sub(next[lane].saturating_add(weight as u16));
+            }
+            own
         };
         heaviest < 1 << 14 && sweep(graph, &mut self.lanes, lower) && {
             let farthest = self
@@ -76,29 +77,23 @@ impl Sweeper {
     /// After that, the first direction of each lane's way from a slot. A tie goes to the lowest.
     #[inline]
     pub fn directions(&self, graph: &Graph, slot: usize) -> Lanes {
-        let own = self.lanes[slot];
-        let found = (0..8)
-            .rev()
-            .fold([STAY.into(); LANES], |found: Lanes, direction| {
-                let (next, weight) = (
-                    self.lanes[graph.targets[slot][direction] as usize],
-                    graph.weights[slot][direction] as u16,
-                );
-                core::array::from_fn(|lane| {
-                    if next[lane].saturating_add(weight) == own[lane] {
-                        direction as u16
-                    } else {
-                        found[lane]
-                    }
-                })
-            });
-        core::array::from_fn(|lane| {
-            if own[lane] == u16::MAX {
-                STAY.into()
-            } else {
-                found[lane]
+        let (own, mut found) = (self.lanes[slot], [u16::from(STAY); LANES]);
+        for direction in (0..8).rev() {
+            let (next, weight) = (
+                &self.lanes[graph.targets[slot][direction] as usize],
+                graph.weights[slot][direction] as u16,
+            );
+            for lane in 0..LANES {
+                let leads_on =
+                    (next[lane].saturating_add(weight) == own[lane]) & (own[lane] != u16::MAX);
+                found[lane] = if leads_on {
+                    direction as u16
+                } else {
+                    found[lane]
+                };
             }
-        })
+        }
+        found
     }
 
     /// Lowers each slot's cost to that of its cheapest way to another slot plus that slot's.
@@ -188,34 +183,42 @@ fn sweep<T: Copy + PartialEq>(
     values: &mut [T],
     lower: impl Fn(T, T, u32) -> T,
 ) -> bool {
-    let (targets, weights) = (
-        &graph.targets[..values.len()],
-        &graph.weights[..values.len()],
-    );
-    // The neighbour that was just written comes last, so that the others need not wait for it.
-    let mut settle = |slot: usize, directions: [usize; 4]| {
-        let old = values[slot];
-        let new = directions.into_iter().fold(old, |own, it| {
-            lower(own, values[targets[slot][it] as usize], weights[slot][it])
-        });
-        values[slot] = new;
-        new != old
-    };
     (0..MAX_SWEEPS).any(|round| {
-        let changed = match round % 2 {
-            0 => {
-                (0..targets.len()).fold(false, |changed, slot| changed | settle(slot, [5, 6, 7, 4]))
+        let mut changed = false;
+        // The neighbour that was just written comes last, so that the others need not wait for it.
+        if round % 2 == 0 {
+            for slot in 0..values.len() {
+                changed |= settle(graph, values, slot, [5, 6, 7, 4], &lower);
             }
-            _ => (0..targets.len())
-                .rev()
-                .fold(false, |changed, slot| changed | settle(slot, [1, 2, 3, 0])),
-        };
+        } else {
+            for slot in (0..values.len()).rev() {
+                changed |= settle(graph, values, slot, [1, 2, 3, 0], &lower);
+            }
+        }
         // A sweep leaves its own directions settled, unless they lead to another storey.
         !changed
             && round > 0
             && (graph.slots.upper.is_empty()
-                || !(0..targets.len()).fold(false, |changed, slot| {
-                    changed | settle(slot, [0, 1, 2, 3]) | settle(slot, [4, 5, 6, 7])
+                || !(0..values.len()).fold(false, |changed, slot| {
+                    changed | settle(graph, values, slot, [0, 1, 2, 3, 4, 5, 6, 7], &lower)
                 }))
     })
+}
+
+/// Lowers a slot's value by way of some of its edges. Returns whether that changed it.
+#[inline(always)]
+fn settle<T: Copy + PartialEq, const N: usize>(
+    graph: &Graph,
+    values: &mut [T],
+    slot: usize,
+    directions: [usize; N],
+    lower: &impl Fn(T, T, u32) -> T,
+) -> bool {
+    let (targets, weights, old) = (&graph.targets[slot], &graph.weights[slot], values[slot]);
+    let mut new = old;
+    for direction in directions {
+        new = lower(new, values[targets[direction] as usize], weights[direction]);
+    }
+    values[slot] = new;
+    new != old
 }

@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::graph::{Graph, Jump, NO_STEP};
-use super::slots::{PLACES, SPAN, Slots};
+use super::slots::{PLACES, Slots, beside};
 use super::sweep::{self, FAR, LANES, STAY, Sweeper};
 use crate::tiles::direction::{OFFSETS, is_diagonal, turn};
 use crate::tiles::tile_regions::{NO_COMPONENT, number, unite};
@@ -34,7 +34,8 @@ pub(super) struct Table {
     /// From each portal to each, a row at a time. A cost is a weight times `2^shift`.
     pub matrix: Vec<u32>,
     pub shift: u32,
-    /// For each lane and slot, in four bits: the first direction of the way to that lane's portal.
+    /// For each lane and slot, in four bits: the first direction of the way to that lane's portal. Each
+    /// lane starts on a whole byte.
     pub directions: Vec<u8>,
     /// The same over the edges that have their reverse, if some have none and the space is the user's
     /// own. Reading such a space's tile for a flood would cost more than the rest of a search.
@@ -119,7 +120,11 @@ impl Table {
     /// The directions of ways that can also be walked backwards. Empty if it has none.
     #[inline]
     pub fn ways_back(&self) -> &[u8] {
-        if self.is_two_way { &self.directions } else { &self.two_way_directions }
+        if self.is_two_way {
+            &self.directions
+        } else {
+            &self.two_way_directions
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -157,9 +162,9 @@ impl Table {
             .binary_search_by_key(&(slot * 8 + direction as u32), |edge| edge[0])
         {
             Ok(place) => Some(self.odd_edges[place][1]),
-            Err(_) if slot < PLACES => slot
-                .checked_add_signed(OFFSETS[direction].y * SPAN + OFFSETS[direction].x)
-                .filter(|&next| next < PLACES),
+            Err(_) if slot < PLACES => {
+                Some(beside(slot as usize, direction) as u32).filter(|&next| next < PLACES)
+            }
             Err(_) => self
                 .slots
                 .slot(self.slots.address(slot).moved(OFFSETS[direction])),
@@ -174,7 +179,13 @@ impl Table {
     }
 
     #[inline]
-    pub fn walk_by(&self, directions: &[u8], mut slot: u32, portal: usize, mut visit: impl FnMut(u32)) -> Option<u64> {
+    pub fn walk_by(
+        &self,
+        directions: &[u8],
+        mut slot: u32,
+        portal: usize,
+        mut visit: impl FnMut(u32),
+    ) -> Option<u64> {
         let (Portal { slot: end, lane }, count) = (self.portals[portal], self.slots.len());
         // The steps and their prices, straight and diagonal.
         let (mut steps, mut prices) = ([0u64; 2], [0u64; 2]);
@@ -190,8 +201,7 @@ impl Table {
                 });
                 return Some(straight + diagonal * 181 / 128);
             }
-            let place = lane as usize * count + slot as usize;
-            let direction = usize::from(directions.get(place / 2)? >> (place % 2 * 4) & 15);
+            let direction = self.direction(directions, lane, slot)?;
             steps[direction % 2] += 1;
             prices[direction % 2] +=
                 u64::from(self.prices.get(slot as usize).copied().unwrap_or(0));
@@ -203,40 +213,65 @@ impl Table {
 
     /// Each further slot of a lane's way, and about what the step to it costs, which is at least 1.
     #[inline]
-    pub fn steps(&self, directions: &[u8], lane: u32, mut slot: u32) -> impl Iterator<Item = (u32, u64)> {
+    pub fn steps(
+        &self,
+        directions: &[u8],
+        lane: u32,
+        mut slot: u32,
+    ) -> impl Iterator<Item = (u32, u64)> {
         let ([least, most], count) = (self.price_range, self.slots.len());
         (0..count).map_while(move |_| {
-            let place = lane as usize * count + slot as usize;
-            let direction = usize::from(directions.get(place / 2)? >> (place % 2 * 4) & 15);
+            let direction = self.direction(directions, lane, slot)?;
             let price = u64::from(self.prices.get(slot as usize).copied().unwrap_or(0));
             let price = (least + price * ((most - least) / 255)).clamp(1, 1 << 34);
             slot = (direction < STAY.into()).then(|| self.next(slot, direction))??;
-            Some((slot, if is_diagonal(direction) { price * 181 / 128 } else { price }))
+            Some((
+                slot,
+                if is_diagonal(direction) {
+                    price * 181 / 128
+                } else {
+                    price
+                },
+            ))
         })
+    }
+
+    #[inline(always)]
+    fn direction(&self, directions: &[u8], lane: u32, slot: u32) -> Option<usize> {
+        let pair =
+            directions.get(lane as usize * self.slots.len().div_ceil(2) + slot as usize / 2)?;
+        Some(usize::from(pair >> (slot % 2 * 4) & 15))
     }
 
     /// Notes the odd edges, the prices and the least costs.
     fn describe(&mut self, graph: &Graph) {
         let (mut prices, mut odd_edges) = (Vec::with_capacity(graph.len()), Vec::new());
-        (self.is_two_way, self.least_costs) = (true, [NO_STEP; 2]);
-        for slot in 0..graph.len() {
+        let (mut is_two_way, mut least_costs) = (true, [NO_STEP; 2]);
+        for (slot, (targets, costs)) in graph.targets.iter().zip(&graph.costs).enumerate() {
             let (mut sum, mut length) = (0, 0);
-            for (direction, to, mut cost) in graph.edges(slot) {
-                if self.next(slot as u32, direction) != Some(to) {
+            for direction in 0..8 {
+                let (to, mut cost) = (targets[direction], costs[direction]);
+                if to as usize == slot {
+                    continue;
+                }
+                let is_usual =
+                    (slot as u32).max(to) < PLACES && to as usize == beside(slot, direction);
+                if !is_usual && self.next(slot as u32, direction) != Some(to) {
                     odd_edges.push([(slot * 8 + direction) as u32, to]);
                     cost /= (self.slots.address(to).cell - self.slots.address(slot as u32).cell)
                         .abs()
                         .max_element() as u64;
                 }
-                self.is_two_way &= graph.targets[to as usize][turn(direction, 4)] as usize == slot;
-                self.least_costs[direction % 2] = self.least_costs[direction % 2].min(cost);
+                is_two_way &= graph.targets[to as usize][turn(direction, 4)] as usize == slot;
+                least_costs[direction % 2] = least_costs[direction % 2].min(cost);
                 (sum, length) = (
-                    sum + cost.min(1 << 40),
+                    sum + cost.min(1 << 40) as i64,
                     length + if is_diagonal(direction) { 181 } else { 128 },
                 );
             }
             prices.push((length > 0).then(|| sum as f32 * 128.0 / length as f32));
         }
+        (self.is_two_way, self.least_costs) = (is_two_way, least_costs);
         let (least, most) = prices
             .iter()
             .flatten()
@@ -261,11 +296,12 @@ impl Table {
 
     fn label(&mut self, graph: &Graph) {
         let mut leaders: Vec<u32> = (0..graph.len() as u32).collect();
-        for slot in 0..graph.len() {
-            let edges = graph
-                .edges(slot)
-                .filter(|edge| !self.is_two_way || edge.0 >= 4);
-            edges.for_each(|(_, to, _)| unite(&mut leaders, [slot as u32, to]));
+        for (slot, targets) in (0..).zip(&graph.targets) {
+            for &to in &targets[if self.is_two_way { 4 } else { 0 }..] {
+                if leaders[to as usize] != leaders[slot as usize] {
+                    unite(&mut leaders, [slot, to]);
+                }
+            }
         }
         self.component_count = number(&mut leaders, |slot| graph.exists[slot]);
         if self.component_count > 1 || graph.exists.contains(&false) {
@@ -285,15 +321,18 @@ impl Table {
             costs,
         }: &mut Workshop,
     ) -> (Vec<u32>, Vec<u8>) {
-        let lanes = self.portals.iter().map(|portal| portal.lane as usize + 1).max().unwrap_or(0);
+        let lanes = self
+            .portals
+            .iter()
+            .map(|portal| portal.lane as usize + 1)
+            .max()
+            .unwrap_or(0);
         let (count, portals) = (graph.len(), &self.portals);
         let (mut matrix, mut directions) = (
             vec![NO_WAY; portals.len() * portals.len()],
-            vec![0; (lanes * count).div_ceil(2)],
+            vec![0; lanes * count.div_ceil(2)],
         );
-        let mut set = |lane: usize, slot: usize, direction: u8| {
-            directions[(lane * count + slot) / 2] |= direction << ((lane * count + slot) % 2 * 4)
-        };
+        let width = count.div_ceil(2);
         let mut fill_column = |lane: usize, weight_from: &dyn Fn(usize) -> u32| {
             for (to, end) in portals
                 .iter()
@@ -318,11 +357,15 @@ impl Table {
             is_easy = is_easy
                 && sweeper.sweep_lanes(graph, goals.map(|it| (it.slot, it.lane as usize - first)));
             if is_easy {
-                for slot in 0..count {
-                    group
-                        .clone()
-                        .zip(sweeper.directions(graph, slot))
-                        .for_each(|(lane, direction)| set(lane, slot, direction as u8));
+                for pair in 0..width {
+                    let (even, odd) = (
+                        sweeper.directions(graph, 2 * pair),
+                        sweeper.directions(graph, (2 * pair + 1).min(count - 1)),
+                    );
+                    for lane in group.clone() {
+                        directions[lane * width + pair] =
+                            (even[lane % LANES] | odd[lane % LANES] << 4) as u8;
+                    }
                 }
                 let weight = |distance: u16| {
                     if distance == u16::MAX {
@@ -345,7 +388,10 @@ impl Table {
                     .filter(|it| it.lane as usize == lane)
                     .for_each(|it| costs[it.slot as usize] = 0);
                 sweeper.dijkstra(graph, costs);
-                (0..count).for_each(|slot| set(lane, slot, sweep::direction(graph, costs, slot)));
+                for slot in 0..count {
+                    directions[lane * width + slot / 2] |=
+                        sweep::direction(graph, costs, slot) << (slot % 2 * 4);
+                }
                 fill_column(lane, &|slot| {
                     if costs[slot] == FAR {
                         NO_WAY

@@ -112,7 +112,8 @@ impl Goals {
 
     /// Whether the tables tell the way from a tile's portals to its goals, as the way back.
     fn can_walk(&self, hierarchy: &RouteHierarchy, tile: usize) -> bool {
-        !hierarchy.tables[tile].ways_back().is_empty() && self.in_tile(tile).len() <= MAX_WALKED_GOALS
+        !hierarchy.tables[tile].ways_back().is_empty()
+            && self.in_tile(tile).len() <= MAX_WALKED_GOALS
     }
 
     /// About what it costs from a portal to the nearest goal in its tile, and that goal.
@@ -124,14 +125,21 @@ impl Goals {
         let table = Some(&hierarchy.tables[tile]).filter(|_| self.can_walk(hierarchy, tile))?;
         self.in_tile(tile)
             .iter()
-            .filter_map(|&(_, slot)| Some((table.walk_by(table.ways_back(), slot, portal, |_| {})?, slot)))
+            .filter_map(|&(_, slot)| {
+                Some((
+                    table.walk_by(table.ways_back(), slot, portal, |_| {})?,
+                    slot,
+                ))
+            })
             .min()
     }
 
     /// Whether a slot is in one component with a goal.
     fn is_joined(&self, hierarchy: &RouteHierarchy, tile: usize, slot: u32) -> bool {
         let table = &hierarchy.tables[tile];
-        self.in_tile(tile).iter().any(|goal| table.component(goal.1) == table.component(slot))
+        self.in_tile(tile)
+            .iter()
+            .any(|goal| table.component(goal.1) == table.component(slot))
     }
 
     /// The cost from a portal to the nearest goal in its tile, as a flood gives it.
@@ -221,7 +229,9 @@ impl PortalTrip {
         if self.goals.is_joined(hierarchy, tile, slot) {
             let goals = self.goals.in_tile(tile).iter().map(|goal| goal.1);
             let may_meet = space.built_in(Sealed).is_none() && self.goals.can_walk(hierarchy, tile);
-            let met = may_meet.then(|| self.meeting.find(table, slot, goals)).flatten();
+            let met = may_meet
+                .then(|| self.meeting.find(table, slot, goals))
+                .flatten();
             let cost = met.unwrap_or_else(|| self.goals.flooded_cost(space, hierarchy, tile, slot));
             self.best = (cost != FAR).then_some((cost, None));
         }
@@ -263,7 +273,8 @@ impl PortalTrip {
                         finishes.resize(finishes.len().max(block + 1), None);
                         let first = *finishes[block].get_or_insert_with(|| {
                             let gates = (0..portals.len()).map(|portal| Gate { portal, ..gate });
-                            finish_costs.extend(gates.map(|gate| goals.exact_cost(space, hierarchy, gate)));
+                            finish_costs
+                                .extend(gates.map(|gate| goals.exact_cost(space, hierarchy, gate)));
                             finish_costs.len() - portals.len()
                         });
                         finish_costs[first + gate.portal]
@@ -321,11 +332,16 @@ impl PortalTrip {
             table.walk(from, portal, |slot| writer.push(tile, slot))?;
         }
         match finish {
-            Some((gate @ Gate { tile, portal }, _)) if self.goals.walked(hierarchy, gate).is_some() => {
-                let ((_, goal), table) = (self.goals.walked(hierarchy, gate)?, &hierarchy.tables[tile]);
+            Some((gate @ Gate { tile, portal }, _))
+                if self.goals.walked(hierarchy, gate).is_some() =>
+            {
+                let ((_, goal), table) =
+                    (self.goals.walked(hierarchy, gate)?, &hierarchy.tables[tile]);
                 self.stack.clear();
                 self.stack.push(goal);
-                table.walk_by(table.ways_back(), goal, portal, |slot| self.stack.push(slot))?;
+                table.walk_by(table.ways_back(), goal, portal, |slot| {
+                    self.stack.push(slot)
+                })?;
                 self.stack
                     .iter()
                     .rev()
@@ -337,9 +353,11 @@ impl PortalTrip {
                 self.goals
                     .follow(space, hierarchy, tile, slot, |slot| writer.push(tile, slot));
             }
-            None if !self.meeting.way.is_empty() => {
-                self.meeting.way.iter().for_each(|&slot| writer.push(tile, slot))
-            }
+            None if !self.meeting.way.is_empty() => self
+                .meeting
+                .way
+                .iter()
+                .for_each(|&slot| writer.push(tile, slot)),
             None if self.best.is_some() => {
                 self.goals.follow(space, hierarchy, tile, start, |slot| {
                     writer.push(tile, slot)

@@ -20,6 +20,11 @@ pub(crate) fn write_path<S: SearchSpace>(
             route.walk_to(node, point);
             return true;
         };
+        if let Some(cost) = fast.and_then(|fast| fast.plain_walk([last, node], &alone)) {
+            route.cost = route.cost + cost;
+            route.walk_to(node, point);
+            return true;
+        }
         step_between(space, &alone, [last, node], |_| true)
             .inspect(|step| {
                 route.cost = route.cost + step.cost;

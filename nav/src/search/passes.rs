@@ -24,7 +24,7 @@ const SHORT: usize = 96;
 const MIDDLING: usize = 256;
 /// How many steps an end has. Other bodies count only in the first.
 const END: usize = 32;
-/// How many nodes an exact pass may expand for each of the route's. A space of the user's own takes
+/// How many nodes an exact pass may expand for each of the route's, at least. A space of the user's own takes
 /// several times as long for each, and gets fewer.
 const EFFORT: u64 = 64;
 const CUSTOM_EFFORT: u64 = 4;
@@ -308,12 +308,12 @@ impl NavSearch {
     }
 
     fn limit<S: SearchSpace>(&self, trip: &Trip<'_, S>, nodes: usize) -> u64 {
-        self.frontier.expanded
-            + nodes as u64
-                * if trip.space.built_in(Sealed).is_some() {
-                    EFFORT
-                } else {
-                    CUSTOM_EFFORT
-                }
+        // On ground that is dearer than the estimate, it expands a whole disc.
+        let effort = if trip.space.built_in(Sealed).is_some() {
+            EFFORT.max(2 * nodes as u64)
+        } else {
+            CUSTOM_EFFORT
+        };
+        self.frontier.expanded + nodes as u64 * effort
     }
 }

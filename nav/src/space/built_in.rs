@@ -7,7 +7,7 @@ use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
 use crate::engine::records::{Trail, Visit};
 use crate::tiles::stamps::Stamps;
-use crate::{LinkId, Route, Step, Traveller};
+use crate::{Cost, LinkId, Route, Step, Traveller};
 
 /// Other crates cannot name this, so they can neither call nor override the hook that takes it.
 pub struct Sealed;
@@ -44,6 +44,23 @@ pub trait BuiltIn<N> {
 
     /// Visits the keys of the nodes that `explore` skipped between one of its route and the next.
     fn skipped(&self, _from: u64, _to: Visit, _visit: &mut dyn FnMut(u64)) {}
+
+    /// If all of a node's steps are walks to the first nodes of neighbouring cells, which cost the same
+    /// both ways: their directions as bits. It writes the `costs` of those that are `wanted`.
+    fn plain_walks(
+        &self,
+        _node: N,
+        _traveller: &Traveller,
+        _wanted: u8,
+        _costs: &mut [u64; 8],
+    ) -> Option<u8> {
+        None
+    }
+
+    /// The cost of a step that the traveller is known to have, where that is quickly told.
+    fn plain_walk(&self, _ends: [N; 2], _traveller: &Traveller) -> Option<Cost> {
+        None
+    }
 
     /// Visits the tiles near both ends of each link that is near a tile.
     fn linked_tiles(&self, _tile: usize, _visit: &mut dyn FnMut(usize)) {}

@@ -24,6 +24,7 @@ impl KeyIndex {
         }
     }
 
+    #[inline(always)]
     pub fn dense(&self) -> u32 {
         self.dense
     }

@@ -11,7 +11,7 @@ use crate::math::{least, most};
 
 /// The height of untouched ground.
 ///
-/// Both methods must be pure, and give the same bits on every machine that shares a game.
+/// Its methods must be pure, and give the same bits on every machine that shares a game.
 pub trait TerrainBase: Send + Sync {
     /// The height at a column, in metres.
     ///
@@ -25,6 +25,16 @@ pub trait TerrainBase: Send + Sync {
     ///
     /// It lets rays skip, and need not be tight. The default is `None`, for "unknown".
     fn height_range(&self, min: Vec2, max: Vec2) -> Option<RangeInclusive<f32>> {
+        let _ = (min, max);
+        None
+    }
+
+    /// If there is no hole from `min` to `max`: at least the length of the vector of its steepest rise
+    /// per metre along X and its steepest along Z.
+    ///
+    /// It lets a bake of floors pass over gentle ground, which makes that some three times as fast.
+    /// The default is `None`, for "unknown".
+    fn max_gradient(&self, min: Vec2, max: Vec2) -> Option<f32> {
         let _ = (min, max);
         None
     }
@@ -43,6 +53,10 @@ impl<B: TerrainBase + ?Sized> TerrainBase for alloc::sync::Arc<B> {
 
     fn height_range(&self, min: Vec2, max: Vec2) -> Option<RangeInclusive<f32>> {
         (**self).height_range(min, max)
+    }
+
+    fn max_gradient(&self, min: Vec2, max: Vec2) -> Option<f32> {
+        (**self).max_gradient(min, max)
     }
 
     fn is_unbroken(&self) -> bool {

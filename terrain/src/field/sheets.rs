@@ -38,11 +38,15 @@ impl Terrain {
     /// Visits the surface of at least the rectangle from `min` to `max`, both (x, z) and inclusive.
     /// It allocates nothing, and is many times faster than asking for each height.
     ///
+    /// Untouched ground may be left out where the [base](crate::TerrainBase::max_gradient) is sure to
+    /// rise less than `min_gradient` in a metre. With 0, nothing is.
+    ///
     /// Each part comes once. Equal ground gives equal parts, whatever its history and chunk size.
     pub fn geometry(
         &self,
         min: impl Into<Vec2>,
         max: impl Into<Vec2>,
+        min_gradient: f32,
         mut visit: impl FnMut(TerrainGeometry<'_>),
     ) {
         let (ground, grid) = (&self.state.ground, &self.setup().grid);
@@ -69,6 +73,9 @@ impl Terrain {
                 continue;
             }
             let wanted = square.overlap(cells);
+            if ground.is_gentler(min_gradient, wanted.corners()) {
+                continue;
+            }
             let (sheet, mut has_holes) = (wanted.overlap(whole), false);
             if !sheet.is_empty() {
                 let heights = &mut heights[..sheet.corners().count() as usize];
@@ -138,6 +145,26 @@ impl Ground {
             }
             (first, out) = (first + step * count, rest);
         }
+    }
+
+    /// Whether `vertices` are untouched, and sure to rise less than `gradient` in a metre.
+    fn is_gentler(&self, gradient: f32, vertices: Area) -> bool {
+        let (grid, base) = (&self.setup.grid, &self.setup.base);
+        let [min, max] = [vertices.min, vertices.max].map(|vertex| grid.place_of(vertex));
+        let is_untouched = || {
+            grid.chunks_over(vertices)
+                .points()
+                .all(|at| self.chunk(at).is_none())
+        };
+        let source = base.0.as_ref().filter(|_| gradient > 0.0 && is_untouched());
+        source
+            .and_then(|source| source.max_gradient(min, max))
+            .is_some_and(|most| {
+                // Heights and places are rounded, which tilts a small cell a little.
+                let size = base.height(grid, vertices.min).abs()
+                    + most * (2.0 * min.abs().max(max.abs()).max_element() + min.distance(max));
+                1.001 * most + 8.0 * f32::EPSILON * size / (grid.step as f32) < gradient
+            })
     }
 
     /// Whether the base is flat and all of `vertices` lie on it. `heights` is room for them.

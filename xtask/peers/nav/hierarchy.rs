@@ -52,7 +52,7 @@ fn mud_and_roads(x: f32, z: f32) -> f32 {
     }
 }
 
-fn land_rows(
+pub fn land_rows(
     name: &'static str,
     field: HeightField,
     cost: fn(f32, f32) -> f32,
@@ -102,7 +102,7 @@ fn land_rows(
         )
         .with_required(100.0)
         .with_aim(500.0),
-        land.field(long[0][1])?,
+        land.field(&long)?,
         Row::of_bytes(land.work("memory for a cell"), "the limit", bytes, 16.0)
             .with_required(1.0)
             .with_aim(2.0),
@@ -223,7 +223,11 @@ impl Land {
             {
                 let sample = (center + way).as_uvec2();
                 let depth = 3.0 - way.length_squared() as f32 / 12.0;
-                field.set_region(sample, sample, &[field.height(sample).unwrap_or(0.0) - depth])?;
+                field.set_region(
+                    sample,
+                    sample,
+                    &[field.height(sample).unwrap_or(0.0) - depth],
+                )?;
             }
             let center: Vec2 = center.as_vec2();
             floors.rebake(
@@ -242,31 +246,29 @@ impl Land {
         Ok(total / f64::from(CRATERS))
     }
 
-    fn field(&self, goal: FloorNode) -> Result<Row> {
-        let (mut ours, mut exact, mut outcome) =
-            (RouteField::new(), FlowField::new(&self.floors), None);
+    /// Each round builds a field to the goal of each trip, and an exact one to the first.
+    fn field(&self, trips: &[Trip]) -> Result<Row> {
+        let (mut ours, mut exact, mut is_done) =
+            (RouteField::new(), FlowField::new(&self.floors), true);
+        let mut build = |trip: &Trip| {
+            is_done &= ours.build(&self.floors, &self.hierarchy, &trip[1..]) == FlowOutcome::Done
+        };
         let times = race(
             2,
-            [
-                &mut || {
-                    // Without another goal between, a second build would have nothing to do.
-                    let _ = ours.build(&self.floors, &self.hierarchy, &[]);
-                    outcome = Some(ours.build(&self.floors, &self.hierarchy, &[goal]));
-                },
-                &mut || _ = exact.build(&self.floors, FlowQuery::new(&[goal])),
-            ],
+            [&mut || trips.iter().for_each(&mut build), &mut || {
+                _ = exact.build(&self.floors, FlowQuery::new(&trips[0][1..]))
+            }],
         );
-        ensure!(
-            outcome == Some(FlowOutcome::Done),
-            "{}: the field was not built",
-            self.name
-        );
+        ensure!(is_done, "{}: a field was not built", self.name);
         let [ours, exact] = times.map(|time| time.as_secs_f64());
-        Ok(
-            Row::new(self.work("an army's field"), "our FlowField", ours, exact)
-                .with_required(250.0)
-                .with_aim(700.0),
+        Ok(Row::new(
+            self.work("an army's field"),
+            "our FlowField",
+            ours / trips.len() as f64,
+            exact,
         )
+        .with_required(250.0)
+        .with_aim(700.0))
     }
 
     /// That crate knows whole costs for cells and no heights, and a diagonal costs it no more. So only

@@ -64,7 +64,8 @@ fn level(name: &str, obj: &[u8], trips: &Trips) -> Result<Vec<Row>> {
         }],
     );
     let [bake, their_bake] = bakes.map(|time| time.as_secs_f64());
-    let [route, their_route] = routes(name, &floors, &mut Detour::new(data)?, &trips.trips)?;
+    let [route, over_portals, their_route] =
+        routes(name, &floors, &mut Detour::new(data)?, &trips.trips)?;
 
     let work = |what| format!("Level {name}, {what}");
     Ok(vec![
@@ -73,6 +74,13 @@ fn level(name: &str, obj: &[u8], trips: &Trips) -> Result<Vec<Row>> {
             .with_required(1.0 / 3.0)
             .with_aim(1.0),
         Row::new(work("straightened route"), "Detour", route, their_route),
+        Row::new(
+            work("the same with a hierarchy"),
+            "Detour",
+            over_portals,
+            their_route,
+        )
+        .with_aim(0.1),
         Row::of_bytes(
             work("memory"),
             "Detour",
@@ -96,8 +104,8 @@ fn level(name: &str, obj: &[u8], trips: &Trips) -> Result<Vec<Row>> {
     ])
 }
 
-/// The seconds that each side takes for a trip on which both find a route, from ends already located.
-fn routes(name: &str, floors: &FloorGrid, detour: &mut Detour, trips: &[Trip]) -> Result<[f64; 2]> {
+/// The seconds that we take, without a hierarchy and with, and that Detour takes, for a trip on which both find a route, from ends already located.
+fn routes(name: &str, floors: &FloorGrid, detour: &mut Detour, trips: &[Trip]) -> Result<[f64; 3]> {
     let (mut search, mut route) = (NavSearch::new(floors), Route::new());
     let mut find = |[from, to]: [FloorNode; 2], route: &mut Route<FloorNode>| {
         let outcome = search.find(floors, RouteQuery::new(from, to), route);
@@ -131,11 +139,26 @@ fn routes(name: &str, floors: &FloorGrid, detour: &mut Detour, trips: &[Trip]) -
         both.iter()
             .for_each(|trip| _ = black_box(find(trip.0, &mut route)))
     };
+    let (hierarchy, mut search, mut found) = (
+        RouteHierarchy::new(floors)?,
+        NavSearch::new(floors),
+        Route::new(),
+    );
+    let mut over_portals = || {
+        for &([from, to], _) in &both {
+            let _ = search.find(
+                floors,
+                RouteQuery::new(from, to).with_hierarchy(&hierarchy),
+                &mut found,
+            );
+            floors.straighten(black_box(&mut found));
+        }
+    };
     let mut theirs = || {
         both.iter()
             .for_each(|trip| _ = black_box(detour.route(trip.1)))
     };
-    let times: [Duration; 2] = race(ROUNDS, [&mut ours, &mut theirs]);
+    let times: [Duration; 3] = race(ROUNDS, [&mut ours, &mut over_portals, &mut theirs]);
     Ok(times.map(|time| time.as_secs_f64() / both.len() as f64))
 }
 

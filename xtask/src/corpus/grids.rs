@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use underfoot::glam::IVec2;
 use underfoot::nav::{
-    Landmarks, NavGrid, NavPath, NavSearch, Route, RouteHierarchy, RouteOutcome, RouteQuery, Scenario,
+    Landmarks, NavGrid, NavPath, NavSearch, Route, RouteHierarchy, RouteOutcome, RouteQuery,
+    Scenario,
 };
 use underfoot_fixtures::Rng;
 
@@ -52,8 +53,12 @@ pub fn check(dir: &Path) -> Result<usize> {
             scenarios.len(),
             listed - scenarios.len()
         );
-        let excess = with_hierarchy(grid, &scenarios).with_context(|| format!("{name}, with a hierarchy"))?;
-        println!("{name}: with dear cells, a hierarchy's routes cost {:.2}% more", 100.0 * excess);
+        let excess = with_hierarchy(grid, &scenarios)
+            .with_context(|| format!("{name}, with a hierarchy"))?;
+        println!(
+            "{name}: with dear cells, a hierarchy's routes cost {:.2}% more",
+            100.0 * excess
+        );
         total += scenarios.len();
     }
     println!("{total} scenarios in all");
@@ -66,11 +71,21 @@ fn with_hierarchy(mut grid: NavGrid, scenarios: &[Scenario]) -> Result<f64> {
     for _ in 0..(size.element_product() / 2000).max(5) {
         grid.set_cost([rng.int(0..size.x), rng.int(0..size.y)], 5.0)?;
     }
-    let (hierarchy, mut search, mut route) = (RouteHierarchy::new(&grid)?, NavSearch::new(&grid), Route::new());
+    let (hierarchy, mut search, mut route) = (
+        RouteHierarchy::new(&grid)?,
+        NavSearch::new(&grid),
+        Route::new(),
+    );
     let (mut sum, mut count) = (0.0, 0.0);
-    for scenario in scenarios.iter().step_by(scenarios.len().div_ceil(MOST_WITH_HIERARCHY)) {
+    for scenario in scenarios
+        .iter()
+        .step_by(scenarios.len().div_ceil(MOST_WITH_HIERARCHY))
+    {
         let query = RouteQuery::new(scenario.start, scenario.goal);
-        let (outcome, least) = (search.find(&grid, query, &mut route), route.exact_cost().to_f64());
+        let (outcome, least) = (
+            search.find(&grid, query, &mut route),
+            route.exact_cost().to_f64(),
+        );
         ensure!(
             search.find(&grid, query.with_hierarchy(&hierarchy), &mut route) == outcome
                 && search.used_hierarchy()
@@ -83,7 +98,11 @@ fn with_hierarchy(mut grid: NavGrid, scenarios: &[Scenario]) -> Result<f64> {
             (sum, count) = (sum + route.exact_cost().to_f64() / least - 1.0, count + 1.0);
         }
     }
-    ensure!(sum <= MOST_EXCESS * count, "routes cost {:.1}% more than the cheapest", 100.0 * sum / count);
+    ensure!(
+        sum <= MOST_EXCESS * count,
+        "routes cost {:.1}% more than the cheapest",
+        100.0 * sum / count
+    );
     Ok(sum / count)
 }
 

@@ -17,5 +17,10 @@ pub fn picture() -> Result<Canvas> {
         outcome == RouteOutcome::Found,
         "there is no way up the keep"
     );
-    Ok(draw_on_tiles(&map, LandShape::Stretched, route.nodes(), &Default::default()))
+    Ok(draw_on_tiles(
+        &map,
+        LandShape::Stretched,
+        route.nodes(),
+        &Default::default(),
+    ))
 }

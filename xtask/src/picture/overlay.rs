@@ -24,7 +24,12 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    pub fn new<S: SearchSpace>(space: &S, hierarchy: &RouteHierarchy, goal: S::Node, layers: &[Layer]) -> Self {
+    pub fn new<S: SearchSpace>(
+        space: &S,
+        hierarchy: &RouteHierarchy,
+        goal: S::Node,
+        layers: &[Layer],
+    ) -> Self {
         let (mut overlay, Some(tiles)) = (Self::default(), space.tiles()) else {
             return Self::default();
         };
@@ -36,21 +41,36 @@ impl Overlay {
                 Vec3::new(at.x, 0.0, at.y)
             };
             for (axis, along) in [(0, IVec2::Y), (1, IVec2::X)] {
-                let starts = (0..size[axis]).step_by(TILE_SIDE as usize).skip(1).map(|line| (1 - along) * line);
-                overlay.borders.extend(starts.map(|start| [start, start + along * (size - 1)].map(point)));
+                let starts = (0..size[axis])
+                    .step_by(TILE_SIDE as usize)
+                    .skip(1)
+                    .map(|line| (1 - along) * line);
+                overlay
+                    .borders
+                    .extend(starts.map(|start| [start, start + along * (size - 1)].map(point)));
             }
         }
         if layers.contains(&Layer::Portals) {
             hierarchy.portals(space, |node| overlay.portals.push(space.position(node)));
         }
         if layers.contains(&Layer::Field) {
-            let (mut field, stride) = (RouteField::new(), (cells.size().max_element() / STROKES).max(2) as usize);
+            let (mut field, stride) = (
+                RouteField::new(),
+                (cells.size().max_element() / STROKES).max(2) as usize,
+            );
             let _ = field.build(space, hierarchy, &[goal]);
             let along = |side: i32| (stride as i32 / 2..side).step_by(stride);
             for cell in along(size.y).flat_map(|y| along(size.x).map(move |x| IVec2::new(x, y))) {
                 tiles.nodes_in_cell(cell, &mut |start| {
-                    let way = std::iter::successors(Some(start), |&node| field.at(space, hierarchy, node).filter(|flow| !flow.teleport)?.next);
-                    overlay.strokes.push(way.take(stride).map(|node| space.position(node)).collect());
+                    let way = std::iter::successors(Some(start), |&node| {
+                        field
+                            .at(space, hierarchy, node)
+                            .filter(|flow| !flow.teleport)?
+                            .next
+                    });
+                    overlay
+                        .strokes
+                        .push(way.take(stride).map(|node| space.position(node)).collect());
                 });
             }
         }
@@ -61,13 +81,21 @@ impl Overlay {
         for &[start, end] in &self.borders {
             // A line is painted in its whole bounding box, so a slanted one goes in pieces.
             let point = |piece: u8| pixel(start + (end - start) * (f32::from(piece) / 64.0));
-            (0..64).for_each(|piece| canvas.line(point(piece), point(piece + 1), 1.0, Color::CHALK, 0.35));
+            (0..64).for_each(|piece| {
+                canvas.line(point(piece), point(piece + 1), 1.0, Color::CHALK, 0.35)
+            });
         }
         for stroke in &self.strokes {
             for (place, pair) in (1..).zip(stroke.windows(2)) {
                 // It brightens towards the goal.
                 let opacity = 0.2 + 0.7 * place as f32 / stroke.len() as f32;
-                canvas.line(pixel(pair[0]), pixel(pair[1]), 1.1, route::COLORS[1], opacity);
+                canvas.line(
+                    pixel(pair[0]),
+                    pixel(pair[1]),
+                    1.1,
+                    route::COLORS[1],
+                    opacity,
+                );
             }
         }
         for &portal in &self.portals {

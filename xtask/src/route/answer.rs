@@ -2,7 +2,9 @@
 
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
-use underfoot::nav::{NavSearch, Route, RouteHierarchy, RouteOutcome, RouteQuery, SearchSpace, Traveller};
+use underfoot::nav::{
+    NavSearch, Route, RouteHierarchy, RouteOutcome, RouteQuery, SearchSpace, Traveller,
+};
 
 use super::request::Options;
 use crate::picture::overlay::Overlay;
@@ -21,7 +23,11 @@ pub struct Answer<N> {
 }
 
 impl<N: Copy + Eq> Answer<N> {
-    pub fn find(space: &(impl SearchSpace<Node = N> + Sync), [from, to]: [N; 2], options: &Options) -> Result<Self> {
+    pub fn find(
+        space: &(impl SearchSpace<Node = N> + Sync),
+        [from, to]: [N; 2],
+        options: &Options,
+    ) -> Result<Self> {
         let hierarchy = options.hierarchy.then(|| {
             let bar = progress::bar("building the hierarchy", 1);
             RouteHierarchy::with_progress(space, Traveller::new(), |so_far| {
@@ -29,14 +35,28 @@ impl<N: Copy + Eq> Answer<N> {
                 bar.inc(1);
             })
         });
-        let hierarchy = hierarchy.transpose().with_context(|| format!("{}: --hierarchy", options.map.display()))?;
-        let (mut search, mut route, query) = (NavSearch::new(space), Route::new(), RouteQuery::new(from, to));
-        match search.find(space, hierarchy.as_ref().map_or(query, |it| query.with_hierarchy(it)), &mut route) {
+        let hierarchy = hierarchy
+            .transpose()
+            .with_context(|| format!("{}: --hierarchy", options.map.display()))?;
+        let (mut search, mut route, query) = (
+            NavSearch::new(space),
+            Route::new(),
+            RouteQuery::new(from, to),
+        );
+        match search.find(
+            space,
+            hierarchy
+                .as_ref()
+                .map_or(query, |it| query.with_hierarchy(it)),
+            &mut route,
+        ) {
             RouteOutcome::Found | RouteOutcome::Unreachable => Ok(Self {
                 route,
                 expanded: search.expanded(),
                 used_hierarchy: search.used_hierarchy(),
-                overlay: hierarchy.map(|it| Overlay::new(space, &it, to, &options.show)).unwrap_or_default(),
+                overlay: hierarchy
+                    .map(|it| Overlay::new(space, &it, to, &options.show))
+                    .unwrap_or_default(),
             }),
             other => bail!("the search ended as {other:?}"),
         }

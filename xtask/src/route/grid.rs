@@ -36,7 +36,10 @@ pub fn draw<'a>(
     longest: u32,
 ) -> Canvas {
     let mut plan = Plan::of_grid(grid, longest);
-    let (corner, side) = (plan.pixel([-0.5; 2]), plan.pixel([0.5; 2]) - plan.pixel([-0.5; 2]));
+    let (corner, side) = (
+        plan.pixel([-0.5; 2]),
+        plan.pixel([0.5; 2]) - plan.pixel([-0.5; 2]),
+    );
     overlay.draw(&mut plan.canvas, |at| corner + at.xz() * side);
     for (found, &color) in routes.into_iter().zip(route::COLORS.iter().cycle()) {
         let pixels: Vec<_> = turns(grid, found).map(|cell| plan.pixel(cell)).collect();

@@ -56,8 +56,13 @@ pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
             .iter()
             .map(|at| relief.pixel(at.x, at.z))
             .collect();
-        let (corner, side) = (relief.pixel(0.0, 0.0), relief.pixel(1.0, 1.0) - relief.pixel(0.0, 0.0));
-        answer.overlay.draw(&mut relief.canvas, |at| corner + Vec2::new(at.x, at.z) * side);
+        let (corner, side) = (
+            relief.pixel(0.0, 0.0),
+            relief.pixel(1.0, 1.0) - relief.pixel(0.0, 0.0),
+        );
+        answer.overlay.draw(&mut relief.canvas, |at| {
+            corner + Vec2::new(at.x, at.z) * side
+        });
         route::draw(&mut relief.canvas, &pixels, route::COLORS[2]);
         relief.canvas.save(path)?;
     }

@@ -45,7 +45,9 @@ pub fn draw(map: &TileMap, shape: LandShape, places: &[TilePosition], overlay: &
     let view = IsoView::new(map, shape, [1280, 900]);
     let mut canvas = view.draw();
     // A space makes a unit of height a tenth of a metre.
-    overlay.draw(&mut canvas, |at| view.pixel([at.x, at.z].into(), 10.0 * at.y));
+    overlay.draw(&mut canvas, |at| {
+        view.pixel([at.x, at.z].into(), 10.0 * at.y)
+    });
     let pixels: Vec<_> = places.iter().map(|&place| view.place(place)).collect();
     route::draw(&mut canvas, &pixels, route::COLORS[0]);
     canvas

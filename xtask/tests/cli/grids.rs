@@ -23,14 +23,24 @@ fn a_route_goes_round_the_wall() {
 #[test]
 fn a_hierarchy_is_used_and_each_of_its_layers_is_drawn() {
     let row = ".".repeat(100) + "\n";
-    let folder = Folder::new().with("a.map", format!("type octile\nheight 70\nwidth 100\nmap\n{}", row.repeat(70)));
+    let folder = Folder::new().with(
+        "a.map",
+        format!("type octile\nheight 70\nwidth 100\nmap\n{}", row.repeat(70)),
+    );
     let pictures = ["", " --show tiles", " --show portals", " --show field"].map(|show| {
-        let answer = folder.json(&format!("route a.map --from 0,0 --to 99,0 --hierarchy --png a.png{show}"));
-        assert_eq!((&answer["cost"], &answer["used_hierarchy"]), (&json!(99.0), &json!(true)));
+        let answer = folder.json(&format!(
+            "route a.map --from 0,0 --to 99,0 --hierarchy --png a.png{show}"
+        ));
+        assert_eq!(
+            (&answer["cost"], &answer["used_hierarchy"]),
+            (&json!(99.0), &json!(true))
+        );
         folder.read("a.png")
     });
     assert_eq!(std::collections::BTreeSet::from(pictures).len(), 4);
-    Folder::new().with("a.gr", "a 1 2 3\n").refuses("route a.gr --from 1 --to 2 --hierarchy", "tile");
+    Folder::new()
+        .with("a.gr", "a 1 2 3\n")
+        .refuses("route a.gr --from 1 --to 2 --hierarchy", "tile");
 }
 
 #[test]

@@ -82,25 +82,30 @@ impl Scenery {
             layout.center(cells.min) - pad,
             layout.center(cells.max) + pad,
         );
-        source.geometry(min, max, &mut |geometry| match geometry {
-            Geometry::Land {
-                origin,
-                spacing,
-                first,
-                columns,
-                heights,
-            } => {
-                let corner = |at: UVec2| origin + (first + at).as_vec2() * spacing;
-                self.add_land(store, heights, columns as usize, spacing, corner);
-            }
-            Geometry::Solid(faces) => faces
-                .iter()
-                .for_each(|&face| self.add(store, face, Origin::Solid, reach)),
-            Geometry::Faces(faces) => faces
-                .iter()
-                .for_each(|&face| self.add(store, face, Origin::Mesh, reach)),
-            Geometry::Unknown => self.is_partial = true,
-        });
+        source.geometry(
+            min,
+            max,
+            store.max_gradient,
+            &mut |geometry| match geometry {
+                Geometry::Land {
+                    origin,
+                    spacing,
+                    first,
+                    columns,
+                    heights,
+                } => {
+                    let corner = |at: UVec2| origin + (first + at).as_vec2() * spacing;
+                    self.add_land(store, heights, columns as usize, spacing, corner);
+                }
+                Geometry::Solid(faces) => faces
+                    .iter()
+                    .for_each(|&face| self.add(store, face, Origin::Solid, reach)),
+                Geometry::Faces(faces) => faces
+                    .iter()
+                    .for_each(|&face| self.add(store, face, Origin::Mesh, reach)),
+                Geometry::Unknown => self.is_partial = true,
+            },
+        );
     }
 
     /// The faces that may touch a cell. There are none outside those that were gathered.
@@ -135,6 +140,15 @@ impl Scenery {
         let (per_metre, limit) = (spacing.recip(), store.max_gradient * store.max_gradient);
         let rows = heights.chunks_exact(columns.max(1));
         for (row, (near, far)) in rows.clone().zip(rows.skip(1)).enumerate() {
+            // Most rows are gentle all along, and this loop has no branch.
+            let corners = near.iter().zip(&near[1..]).zip(far.iter().zip(&far[1..]));
+            let is_gentle =
+                |x: f32, z: f32| (Vec2::new(x, z) * per_metre).length_squared() <= limit;
+            if corners.fold(true, |all, ((a, b), (c, d))| {
+                all & is_gentle(b - a, d - b) & is_gentle(d - c, c - a)
+            }) {
+                continue;
+            }
             for (column, (near, far)) in near.windows(2).zip(far.windows(2)).enumerate() {
                 let slopes = [
                     Vec2::new(near[1] - near[0], far[1] - near[1]),

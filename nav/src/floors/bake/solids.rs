@@ -22,6 +22,9 @@ const QUARTERINGS: u32 = 5;
 /// Ground within this many metres of a plane is even.
 const EVEN: f32 = 0.02;
 
+/// A triangle that is cut by a box has at most nine corners.
+const CORNERS: usize = 10;
+
 #[derive(Default)]
 pub(super) struct Solids {
     pieces: Pieces,
@@ -41,7 +44,7 @@ struct Patch {
 
 /// A convex polygon as (x, height over the ground, z).
 struct Polygon {
-    corners: [Vec3; 10],
+    corners: [Vec3; CORNERS],
     count: usize,
 }
 
@@ -180,6 +183,7 @@ fn scan<S: FloorSource>(
         if (low >= -EVEN && high <= EVEN)
             || (face.origin == Origin::Land && high <= knee)
             || (low >= head + play)
+            || high < -play
         {
             continue;
         }
@@ -237,7 +241,7 @@ fn scan<S: FloorSource>(
 impl Polygon {
     #[inline]
     fn new(face: &Face, patch: Patch, ground: Standing) -> Self {
-        let (mut corners, y) = ([Vec3::ZERO; 10], ground.height_at(patch.center));
+        let (mut corners, y) = ([Vec3::ZERO; CORNERS], ground.height_at(patch.center));
         for (local, corner) in corners.iter_mut().zip(face.corners) {
             let at = corner.xz() - patch.center;
             *local = Vec3::new(at.x, corner.y - y - ground.slope.dot(at), at.y);
@@ -278,36 +282,58 @@ impl Polygon {
     /// Cuts off what lies outside a range along one axis (Sutherland and Hodgman, 1974).
     #[inline]
     fn keep<const AXIS: usize>(&mut self, [low, high]: [f32; 2]) {
-        for (limit, sign) in [(low, 1.0), (high, -1.0)] {
-            let depth = |corner: Vec3| (corner[AXIS] - limit) * sign;
-            if self.corners[..self.count]
-                .iter()
-                .all(|&corner| depth(corner) >= 0.0)
-            {
-                continue;
+        let (mut least, mut most) = (f32::MAX, f32::MIN);
+        for corner in &self.corners[..self.count] {
+            least = if corner[AXIS] < least {
+                corner[AXIS]
+            } else {
+                least
+            };
+            most = if corner[AXIS] > most {
+                corner[AXIS]
+            } else {
+                most
+            };
+        }
+        if most < low || least > high {
+            self.count = 0;
+            return;
+        }
+        if least < low {
+            self.cut::<AXIS>(low, 1.0);
+        }
+        if most > high {
+            self.cut::<AXIS>(high, -1.0);
+        }
+    }
+
+    /// Keeps the side of `limit` that `sign` points to.
+    #[inline(always)]
+    fn cut<const AXIS: usize>(&mut self, limit: f32, sign: f32) {
+        let (old, count) = (self.corners, core::mem::take(&mut self.count));
+        let mut push = |corner: Vec3| {
+            self.corners[self.count.min(CORNERS - 1)] = corner;
+            self.count = (self.count + 1).min(CORNERS);
+        };
+        let with_depth = |corner: Vec3| (corner, (corner[AXIS] - limit) * sign);
+        let mut from = with_depth(old[count.saturating_sub(1)]);
+        for &corner in &old[..count] {
+            let to = with_depth(corner);
+            if (from.1 < 0.0 && to.1 > 0.0) || (from.1 > 0.0 && to.1 < 0.0) {
+                // From the nearer end, which loses less to rounding.
+                let (near, far) = if from.1.abs() < to.1.abs() {
+                    (from, to)
+                } else {
+                    (to, from)
+                };
+                let mut crossing = near.0 + (far.0 - near.0) * (near.1 / (near.1 - far.1));
+                crossing[AXIS] = limit;
+                push(crossing);
             }
-            let (old, count) = (self.corners, core::mem::take(&mut self.count));
-            let mut from = old[count - 1];
-            for &to in &old[..count] {
-                let mut crossing = None;
-                if (depth(from) < 0.0 && depth(to) > 0.0) || (depth(from) > 0.0 && depth(to) < 0.0)
-                {
-                    // From the nearer end, which loses less to rounding.
-                    let [near, far] = if depth(from).abs() < depth(to).abs() {
-                        [from, to]
-                    } else {
-                        [to, from]
-                    };
-                    crossing
-                        .insert(near + (far - near) * (depth(near) / (depth(near) - depth(far))))
-                        [AXIS] = limit;
-                }
-                for corner in crossing.into_iter().chain((depth(to) >= 0.0).then_some(to)) {
-                    self.corners[self.count.min(9)] = corner;
-                    self.count = (self.count + 1).min(10);
-                }
-                from = to;
+            if to.1 >= 0.0 {
+                push(corner);
             }
+            from = to;
         }
     }
 }

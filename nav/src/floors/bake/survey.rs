@@ -325,6 +325,7 @@ fn foothold(face: &Face, center: Vec2, foot: f32) -> Option<Vec3> {
     })
 }
 
+#[inline]
 fn check(floor: &Floor, at: Vec2) -> Result<(), NavError> {
     let (field, value, expected) = if !COORDINATE.hold(floor.y) {
         ("height", floor.y, COORDINATE.2)

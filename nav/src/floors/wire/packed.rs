@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::NavError;
 use crate::check::{COORDINATE, FLOOR_COST};
 use crate::floors::store::Store;
-use crate::floors::tile::{Baked, Kind, Record, SHIFTED, Tile, TileWriter};
+use crate::floors::tile::{Baked, Kind, Record, SHIFTED, Tile, TileWriter, WALL_UNITS};
 use crate::save::ensure;
 use crate::tiles::rect::Rect;
 use crate::tiles::tiling::{AREA, SIDE};
@@ -34,13 +34,18 @@ pub(super) struct TileWire {
     layers: Vec<[u8; 8]>,
     /// How many walls each floor has.
     wall_counts: Runs<u32>,
-    /// A wall's cell, in few bytes if it is its floor's own, and its ends.
-    walls: Vec<(Option<[i8; 2]>, [[i16; 2]; 2])>,
+    /// Each wall's cell.
+    wall_cells: Runs<[i8; 2]>,
+    /// For each wall, two bits for each of its four coordinates: which of the [`guesses`] it is, or 3
+    /// if it is the next of `coordinates`.
+    wall_codes: Vec<u8>,
+    coordinates: Vec<i16>,
 }
 
 impl TileWire {
     pub fn of(tile: &Tile) -> Option<Self> {
         let (mut wire, mut errors) = (tile.is_loaded.then(Self::default)?, Runs::new());
+        let mut last = [0; 2];
         for place in 0..AREA {
             push(&mut wire.counts, tile.column(place).len() as u8);
             for (index, layer) in tile.column(place).zip(0..u8::MAX) {
@@ -58,15 +63,27 @@ impl TileWire {
                 push(&mut wire.kinds, (floor.kind.cost, floor.kind.tags.bits()));
                 wire.layers
                     .extend((floor.flags & SHIFTED != 0).then_some(floor.layers));
-                let (before, walls) = (
-                    wire.walls.len(),
-                    tile.walls_in(place, place)
-                        .filter(|wall| wall.layer == layer),
+                let before = wire.wall_codes.len();
+                for wall in tile
+                    .walls_in(place, place)
+                    .filter(|wall| wall.layer == layer)
+                {
+                    push(&mut wire.wall_cells, wall.cell);
+                    let mut code = 0;
+                    for (place, &value) in wall.ends.as_flattened().iter().enumerate() {
+                        let guess = guesses(last, place)
+                            .iter()
+                            .position(|&guess| guess == value);
+                        wire.coordinates.extend(guess.is_none().then_some(value));
+                        (code, last[place % 2]) =
+                            (code | (guess.unwrap_or(3) as u8) << (2 * place), value);
+                    }
+                    wire.wall_codes.push(code);
+                }
+                push(
+                    &mut wire.wall_counts,
+                    (wire.wall_codes.len() - before) as u32,
                 );
-                wire.walls.extend(
-                    walls.map(|wall| (Some(wall.cell).filter(|&cell| cell != [0; 2]), wall.ends)),
-                );
-                push(&mut wire.wall_counts, (wire.walls.len() - before) as u32);
             }
         }
         for (error, count) in errors {
@@ -92,8 +109,12 @@ impl TileWire {
             .zip(each(&self.flags))
             .zip(each(&self.kinds))
             .zip(each(&self.wall_counts));
-        let (mut counts, mut layers, mut walls) =
-            (each(&self.counts), self.layers.iter(), self.walls.iter());
+        let (mut counts, mut layers, mut walls) = (
+            each(&self.counts),
+            self.layers.iter(),
+            self.wall_codes.iter().zip(each(&self.wall_cells)),
+        );
+        let (mut coordinates, mut last) = (self.coordinates.iter().copied(), [0; 2]);
         let damaged = NavError::Damaged { reason: DAMAGED };
 
         let (corner, depth) = (store.layout.tiling.cells(tile).min, store.drop_depth());
@@ -137,13 +158,22 @@ impl TileWire {
                     Record::default(),
                 );
                 for _ in 0..wall_count {
-                    let (cell, ends) = walls.next().ok_or(damaged.clone())?;
-                    let cell = cell.unwrap_or_default();
+                    let ((code, cell), mut ends) =
+                        (walls.next().ok_or(damaged.clone())?, [[0; 2]; 2]);
+                    for (place, value) in ends.as_flattened_mut().iter_mut().enumerate() {
+                        let guess = guesses(last, place)
+                            .get(usize::from(code >> (2 * place) & 3))
+                            .copied();
+                        *value = guess
+                            .or_else(|| coordinates.next())
+                            .ok_or(damaged.clone())?;
+                        last[place % 2] = *value;
+                    }
                     ensure(
                         cell.iter().all(|&offset| i32::from(offset).abs() <= depth),
                         DAMAGED,
                     )?;
-                    out.push_wall(cell, *ends);
+                    out.push_wall(cell, ends);
                 }
             }
             out.end_column();
@@ -151,7 +181,8 @@ impl TileWire {
         let is_used_up = floors.next().is_none()
             && counts.next().is_none()
             && layers.next().is_none()
-            && walls.next().is_none();
+            && walls.next().is_none()
+            && coordinates.next().is_none();
         ensure(is_used_up && out.tile.walls.is_sorted(), DAMAGED)?;
         out.finish()
     }
@@ -173,6 +204,12 @@ fn predict(tile: &Tile, place: usize, index: usize, layer: u8) -> u32 {
             .unwrap_or(0.0),
     }
     .to_bits()
+}
+
+/// What a wall's coordinate most often is: a side of its cell, or the `last` one along that axis.
+fn guesses(last: [i16; 2], place: usize) -> [i16; 3] {
+    const HALF: i16 = WALL_UNITS as i16 / 2;
+    [-HALF, HALF, last[place % 2]]
 }
 
 fn push<T: PartialEq>(runs: &mut Runs<T>, value: T) {
