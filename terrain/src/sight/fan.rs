@@ -27,6 +27,8 @@ pub(crate) struct Fan<'a> {
     horizons: [f32; GAPS + 1],
     /// The heights above the eye on the strip's near side and its far side.
     lines: [[f32; ROOM]; 2],
+    /// For each cell of the strip, a rise that no fold in or beside it is above.
+    folds: [f32; ROOM],
     /// How far ahead of the eye the near side is.
     depth: f64,
     /// The index across of the first sample of both lines, and the eye's place counted from there.
@@ -41,6 +43,7 @@ impl<'a> Fan<'a> {
             turns,
             horizons: [-1e30; _],
             lines: [[f32::NAN; _]; 2],
+            folds: [0.0; _],
             depth: 0.0,
             left: 0,
             eye: 0.0,
@@ -79,15 +82,13 @@ impl<'a> Fan<'a> {
             let [left, right] = self
                 .span(self.depth, self.depth + 1.0)
                 .map(|it| (it - self.left) as usize);
-            let is_folded = self.depth < 2.0 || self.is_folded(left, right);
+            self.find_folds(left, right);
             let depth_of = |row: i32| start.x + f64::from(row) * pitch;
             while row <= last_row && depth_of(row) <= self.depth + 1.0 + ON_LINE {
-                self.judge(row, depth_of(row), is_folded, view);
+                self.judge(row, depth_of(row), view);
                 row += 1;
             }
-            if is_folded {
-                self.raise_to_folds(left, right);
-            }
+            self.raise_to_folds();
             self.raise_to_line(self.depth + 1.0);
             line += 1;
         }
@@ -128,17 +129,33 @@ impl<'a> Fan<'a> {
         (self.left, self.eye) = (left, self.quarter.eye.y - f64::from(left));
     }
 
-    /// Whether any edge inside the strip is enough of a fold, or borders a hole.
-    fn is_folded(&self, left: usize, right: usize) -> bool {
-        let [near, far] = self.lines.each_ref().map(|line| &line[left..=right]);
-        let is_slight =
-            |a: &[f32], b: &[f32]| ((a[1] - a[0]) - (b[1] - b[0])).abs() <= self.quarter.slight;
-        let all_slight = |far: &[f32]| {
-            near.windows(2)
-                .zip(far.windows(2))
-                .fold(true, |all, (a, b)| all & is_slight(a, b))
-        };
-        !(all_slight(far) && all_slight(&far[1..]))
+    /// Finds the edges inside the strip that are enough of a fold, or that border a hole.
+    fn find_folds(&mut self, left: usize, right: usize) {
+        if self.depth < 2.0 {
+            return self.folds.fill(f32::MAX);
+        }
+        let ([near, far], slight) = (&self.lines, self.quarter.slight);
+        let (per_near, per_far) = (1.0 / self.depth as f32, 1.0 / (self.depth as f32 + 1.0));
+        let (right, mut tops) = (right.min(ROOM - 3), [f32::MIN; ROOM]);
+        for at in left..right {
+            let (a, b, c, d) = (near[at], near[at + 1], far[at], far[at + 1]);
+            let beside = if at + 1 < right {
+                far[at + 2] - d
+            } else {
+                b - a
+            };
+            let is_slight =
+                (((b - a) - (d - c)).abs() <= slight) & (((b - a) - beside).abs() <= slight);
+            let top = most(most(most(most(f32::MIN, a), b), c), d);
+            tops[at + 1] = if is_slight {
+                f32::MIN
+            } else {
+                most(top * per_near, top * per_far)
+            };
+        }
+        for at in left..right {
+            self.folds[at] = most(most(tops[at], tops[at + 1]), tops[at + 2]);
+        }
     }
 
     /// Raises the horizons to where the rays cross the line that was loaded last.
@@ -167,19 +184,23 @@ impl<'a> Fan<'a> {
         }
     }
 
-    fn raise_to_folds(&mut self, left: usize, right: usize) {
-        let [near, far] = self.lines.each_ref().map(|line| &line[left..=right]);
-        let top = near.iter().zip(far).fold(f32::MIN, |top, (&a, &b)| {
-            most(top, most(most(f32::MIN, a), b))
-        });
-        let steepest = top / most(1e-4, self.depth as f32 + f32::from(top < 0.0));
+    fn raise_to_folds(&mut self) {
         let gap = self.gap();
-        for ray in 0..=GAPS {
-            if self.horizons[ray] < steepest {
+        let (first, step) = (
+            (self.eye + self.turns[0] * self.depth) as f32,
+            (gap * self.depth) as f32,
+        );
+        for ray in 0..GAPS + 1 {
+            if self.horizons[ray] < self.fold_near(first + step * ray as i32 as f32) {
                 let rise = self.rise_at_folds(self.turns[0] + gap * ray as f64, 1.0);
                 self.horizons[ray] = most(self.horizons[ray], rise);
             }
         }
+    }
+
+    #[inline]
+    fn fold_near(&self, place: f32) -> f32 {
+        self.folds[usize::from(split(place).0) % ROOM]
     }
 
     /// The steepest rise to where a ray crosses an edge in the first `length` of the strip.
@@ -217,7 +238,7 @@ impl<'a> Fan<'a> {
     }
 
     /// Marks what it sees of one row of the view.
-    fn judge(&self, row: i32, depth: f64, is_folded: bool, view: &mut ViewGrid) {
+    fn judge(&self, row: i32, depth: f64, view: &mut ViewGrid) {
         let &Quarter {
             ground,
             start,
@@ -249,8 +270,9 @@ impl<'a> Fan<'a> {
         );
         for index in 0..last - first + 1 {
             let (cell, step) = ((corner + next * index).as_uvec2(), index as f32);
+            let place = places[0] + places[1] * step;
             let mut height = if stride == 1 {
-                self.ground_at(share, places[0] + places[1] * step)
+                self.ground_at(share, place)
             } else {
                 f32::NAN
             };
@@ -267,7 +289,8 @@ impl<'a> Fan<'a> {
             let ray = usize::from(ray) % GAPS;
             let turn = || (across + f64::from(index) * pitch) * per_depth;
             if rise > self.horizons[ray] * (1.0 - along) + self.horizons[ray + 1] * along
-                && (!is_folded || rise > self.rise_at_folds(turn(), share - ON_LINE as f32))
+                && (rise > self.fold_near(place)
+                    || rise > self.rise_at_folds(turn(), share - ON_LINE as f32))
             {
                 view.mark(cell);
             }

@@ -7,7 +7,7 @@ use underfoot_fixtures::terrain::{
     act, battlefield, mesh_triangles, patchwork, ray_through_triangles, vertices,
 };
 use underfoot_terrain::glam::{Vec2, Vec3, Vec3Swizzles};
-use underfoot_terrain::{Blow, ChunkMesh, Revision, Terrain, TerrainVertex};
+use underfoot_terrain::{Blow, ChunkMesh, Revision, Terrain, TerrainVertex, ViewGrid};
 
 #[derive(Clone, Copy, Debug)]
 enum Event {
@@ -85,6 +85,12 @@ proptest! {
         }
         assert_eq!(fresh.save(), terrain.save());
         assert_eq!(mesh_vertices(&fresh), mesh_vertices(&terrain));
+        let [a, b] = [&fresh, &terrain].map(|terrain| {
+            let mut view = ViewGrid::new([-4.0; 2], 0.11, [80, 80]).unwrap();
+            terrain.viewshed([-3.0, terrain.height_at(-3.0, 2.0).unwrap() + 0.3, 2.0], 9.0, 0.02, &mut view);
+            view
+        });
+        assert!(a == b);
     }
 }
 

@@ -46,7 +46,7 @@ pub fn rows(corpus: Option<&Path>) -> Result<Vec<Row>> {
     if let Some(corpus) = corpus {
         for name in [
             "N44W072.hgt",
-            "fuji.png",
+            "mt_fuji_regular.png",
             "terrain.png",
             "hugo_site.asc",
             "west_bijou_gully.asc",
