@@ -41,6 +41,18 @@ impl StepFilter for Bodies {
     }
 }
 
+/// One scene in which monsters chase players.
+struct Chase {
+    name: &'static str,
+    bodies: Bodies,
+    /// Each with its player.
+    monsters: Vec<(TilePosition, TilePosition)>,
+    bodies_block: bool,
+    uses_hierarchy: bool,
+    total: Duration,
+    worst: Duration,
+}
+
 struct Bench {
     world: Shard,
     hierarchy: RouteHierarchy,
@@ -94,93 +106,109 @@ fn build(map: &TileMap) -> RouteHierarchy {
     hierarchy
 }
 
-impl Bench {
-    fn chases(&mut self) {
-        let (exact, _) = self.chase(|house| house.outside, false, false);
-        println!("chase outdoors, without the hierarchy: {exact:.2?} a tick");
-        let (baseline, worst) = self.chase(|house| house.outside, false, true);
-        println!("chase outdoors: {baseline:.2?} a tick, at worst {worst:.2?}");
-        let rows: [(&str, fn(&House) -> TilePosition, bool); 4] = [
-            ("with bodies blocking", |house| house.outside, true),
-            ("indoors", |house| house.inside, false),
-            ("indoors with bodies blocking", |house| house.inside, true),
-            ("upstairs", |house| house.upstairs, false),
-        ];
-        for (name, place, bodies_block) in rows {
-            let (mean, worst) = self.chase(place, bodies_block, true);
-            println!(
-                "chase {name}: {mean:.2?} a tick, at worst {worst:.2?}; {:.2}x the baseline",
-                mean.div_duration_f64(baseline)
-            );
-        }
-    }
-
-    /// The mean and the worst tick in which every monster plans afresh. They start in the streets 8 to
-    /// 24 cells from their player, and take a step every tick.
-    fn chase(
-        &mut self,
-        place: fn(&House) -> TilePosition,
-        bodies_block: bool,
-        uses_hierarchy: bool,
-    ) -> (Duration, Duration) {
-        let (map, mut rng) = (&self.world.map, Rng::new(1));
+impl Chase {
+    /// The monsters start in the streets, 8 to 24 cells from their player.
+    fn new(name: &'static str, world: &Shard, place: fn(&House) -> TilePosition) -> Self {
+        let (map, mut rng) = (&world.map, Rng::new(1));
         let mut bodies = Bodies(vec![0; (WORLD[0] * WORLD[1]) as usize]);
-        let houses = self.world.towns.iter().flat_map(|town| &town.houses);
+        let houses = world.towns.iter().flat_map(|town| &town.houses);
         let players = Vec::from_iter(houses.step_by(5).take(PLAYERS).map(place));
         players.iter().for_each(|&player| bodies.toggle(player));
         let mut monsters = Vec::new();
         while monsters.len() < PLAYERS * MONSTERS_EACH {
-            let (player, offset) = (
-                players[monsters.len() / MONSTERS_EACH],
-                IVec2::new(rng.int(-24..25), rng.int(-24..25)),
-            );
+            let player = players[monsters.len() / MONSTERS_EACH];
+            let offset = IVec2::new(rng.int(-24..25), rng.int(-24..25));
             let monster = TilePosition::new(player.cell() + offset, 0);
-            let is_in_street = map.statics_at(monster.cell()).is_empty();
             if offset.abs().max_element() >= 8
-                && is_in_street
+                && map.statics_at(monster.cell()).is_empty()
                 && map.can_stand(monster, &Mover::UO.with_filter(&bodies))
             {
                 bodies.toggle(monster);
                 monsters.push((monster, player));
             }
         }
+        Self {
+            name,
+            bodies,
+            monsters,
+            bodies_block: false,
+            uses_hierarchy: true,
+            total: Duration::ZERO,
+            worst: Duration::ZERO,
+        }
+    }
 
-        let mut tick = || {
-            for (monster, player) in &mut monsters {
-                let trip = RouteQuery::new(*monster, *player).with_goal_radius(1.5);
-                let trip = if uses_hierarchy {
-                    trip.with_hierarchy(&self.hierarchy)
-                } else {
-                    trip
-                };
-                let outcome = if bodies_block {
-                    self.search.find(
-                        &map.as_space(Mover::UO.with_filter(&bodies)),
-                        trip.allowing_partial(),
-                        &mut self.route,
-                    )
-                } else {
-                    self.search
-                        .find(&map.as_space(Mover::UO), trip, &mut self.route)
-                };
-                assert!(
-                    outcome == RouteOutcome::Found
-                        || bodies_block && outcome == RouteOutcome::Partial
-                );
-                if let Some(&next) = self.route.nodes().get(1) {
-                    assert!(!(bodies_block && bodies.is_taken(next)));
-                    [*monster, next]
-                        .into_iter()
-                        .for_each(|place| bodies.toggle(place));
-                    *monster = next;
-                }
+    /// Every monster plans afresh, and takes a step.
+    fn tick(&mut self, bench: &mut Bench) {
+        let Bench {
+            world,
+            hierarchy,
+            search,
+            route,
+        } = bench;
+        for (monster, player) in &mut self.monsters {
+            let mut trip = RouteQuery::new(*monster, *player).with_goal_radius(1.5);
+            if self.uses_hierarchy {
+                trip = trip.with_hierarchy(hierarchy);
             }
-        };
-        let ticks = Vec::from_iter((0..TICKS).map(|_| timed(&mut tick).0));
-        (
-            ticks.iter().sum::<Duration>() / TICKS,
-            ticks.into_iter().max().unwrap_or_default(),
-        )
+            let outcome = if self.bodies_block {
+                let space = world.map.as_space(Mover::UO.with_filter(&self.bodies));
+                search.find(&space, trip.allowing_partial(), route)
+            } else {
+                search.find(&world.map.as_space(Mover::UO), trip, route)
+            };
+            assert!(
+                outcome == RouteOutcome::Found
+                    || self.bodies_block && outcome == RouteOutcome::Partial
+            );
+            if let Some(&next) = route.nodes().get(1) {
+                assert!(!(self.bodies_block && self.bodies.is_taken(next)));
+                self.bodies.toggle(*monster);
+                self.bodies.toggle(next);
+                *monster = next;
+            }
+        }
+    }
+}
+
+impl Bench {
+    /// The scenes take turns, tick by tick, so that a busy machine slows them alike.
+    fn chases(&mut self) {
+        let world = &self.world;
+        let mut chases = [
+            Chase::new("outdoors", world, |house| house.outside),
+            Chase {
+                uses_hierarchy: false,
+                ..Chase::new("outdoors, without the hierarchy", world, |house| {
+                    house.outside
+                })
+            },
+            Chase {
+                bodies_block: true,
+                ..Chase::new("with bodies blocking", world, |house| house.outside)
+            },
+            Chase::new("indoors", world, |house| house.inside),
+            Chase {
+                bodies_block: true,
+                ..Chase::new("indoors with bodies blocking", world, |house| house.inside)
+            },
+            Chase::new("upstairs", world, |house| house.upstairs),
+        ];
+        for _ in 0..TICKS {
+            for chase in &mut chases {
+                let (time, ()) = timed(|| chase.tick(self));
+                (chase.total, chase.worst) = (chase.total + time, chase.worst.max(time));
+            }
+        }
+        for chase in &chases {
+            println!(
+                "chase {}: {:.2?} a tick, at worst {:.2?}; {:.2}x the first",
+                chase.name,
+                chase.total / TICKS,
+                chase.worst,
+                chase.total.div_duration_f64(chases[0].total)
+            );
+        }
     }
 
     /// Between towns that are about 2,000 tiles apart.

@@ -202,6 +202,41 @@ fn neither_a_shut_house_nor_a_ringed_player_makes_a_search_flood() {
 }
 
 #[test]
+fn a_monster_that_plans_at_every_step_gets_upstairs_wherever_tiles_cut_the_house() {
+    let (mut search, mut route, mut rng) = (NavSearch::sparse(), Route::new(), Rng::new(5));
+    let (mut walked, mut shortest) = (0, 0);
+    for _ in 0..40 {
+        let mut map = TileMap::new([80, 80]).unwrap();
+        let plot = PrefabPlacement::new(at(rng.int(26..39), rng.int(26..39))).turned(rng.int(0..4));
+        map.place_prefab(&house(12), plot).unwrap();
+        let space = map.as_space(Mover::UO);
+        let (hierarchy, nodes) = (RouteHierarchy::new(&space).unwrap(), nodes_of(&space));
+        for z in [0, 20, 20] {
+            let (mut monster, player) = (rng.pick(&nodes), TilePosition::new(plot.cell([6, 6]), z));
+            let chase = |from| RouteQuery::new(from, player).with_goal_radius(1.5);
+            let least = find(&space, chase(monster)).unwrap().nodes().len() - 1;
+            for step in 0.. {
+                let outcome = search.find(
+                    &space,
+                    chase(monster).with_hierarchy(&hierarchy),
+                    &mut route,
+                );
+                assert!(
+                    outcome == RouteOutcome::Found && step < 2 * least + 4,
+                    "{plot:?} {monster:?}"
+                );
+                let Some(&next) = route.nodes().get(1) else {
+                    break;
+                };
+                (monster, walked) = (next, walked + 1);
+            }
+            shortest += least;
+        }
+    }
+    assert!(walked * 100 < shortest * 106, "{walked} {shortest}");
+}
+
+#[test]
 fn a_field_leads_to_its_goal_from_wherever_a_route_does() {
     let mut arrived = 0;
     for seed in 0..12 {

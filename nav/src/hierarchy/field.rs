@@ -3,11 +3,12 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use super::goals::Goals;
 use super::portals::{Gate, Heading, ORIGIN, Portals};
 use super::route_hierarchy::RouteHierarchy;
 use super::slots::{Address, corner};
 use super::sweep::{self, FAR, STAY};
-use super::trip::{Goals, PathWriter};
+use super::trip::PathWriter;
 use crate::route::path::write_path;
 use crate::space::built_in::step_between;
 use crate::store::mix::mix_all;

@@ -10,6 +10,7 @@
 //! - `portals` searches over portals alone: forwards for `trip`, backwards for `field`.
 
 pub(crate) mod field;
+mod goals;
 mod graph;
 mod meeting;
 mod portals;

@@ -4,12 +4,12 @@ use alloc::vec::Vec;
 
 use glam::IVec2;
 
-use super::graph::Graph;
+use super::goals::Goals;
 use super::meeting::Meeting;
 use super::portals::{Gate, Heading, ORIGIN, Parent, Portals};
 use super::route_hierarchy::RouteHierarchy;
 use super::slots::{Address, corner};
-use super::sweep::{self, FAR, STAY, Sweeper};
+use super::sweep::FAR;
 use crate::SearchSpace;
 use crate::engine::plan::MAX_AREAS;
 use crate::space::built_in::Sealed;
@@ -17,23 +17,9 @@ use crate::store::mix::mix_all;
 use crate::surface::targets::Targets;
 use crate::tiles::rect::Rect;
 
-/// A tile with more goals than this is flooded, rather than walked from each.
-const MAX_WALKED_GOALS: usize = 16;
 /// Estimates are raised by their own value over this. Real ground is dearer than the cheapest, so it
 /// costs a route little, and saves most of the portals.
 const HASTE: u64 = 32;
-
-/// The goals of a search, by tile.
-#[derive(Clone, Default)]
-pub(super) struct Goals {
-    /// A tile and a slot, for each tile that holds a goal. Sorted.
-    pub slots: Vec<(u32, u32)>,
-    pub graph: Graph,
-    pub sweeper: Sweeper,
-    /// The tile that `graph` is of, if `costs` are from each of its slots to a goal.
-    flooded: Option<usize>,
-    pub costs: Vec<u64>,
-}
 
 /// The state of a search with a hierarchy, which can stop and go on.
 #[derive(Clone, Default)]
@@ -41,13 +27,15 @@ pub(crate) struct PortalTrip {
     portals: Portals,
     goals: Goals,
     areas: Vec<Rect>,
-    start: (usize, u32),
+    /// A tile and a slot, for each tile that holds the start.
+    starts: Vec<(usize, u32)>,
     /// For each block that has goals, where the costs from its portals to those start.
     finishes: Vec<Option<usize>>,
     finish_costs: Vec<u64>,
-    /// The cheapest way to a goal so far. Without a gate it stays in the start's tile.
+    /// The cheapest way to a goal so far. Without a gate it stays in the tile of the first start.
     best: Option<(u64, Option<(Gate, u32)>)>,
-    /// The way within that tile, if it is not by a flood.
+    /// The slots of that way after the start, unless a flood tells them.
+    way: Vec<u32>,
     meeting: Meeting,
     /// The closed state with the lowest estimate.
     nearest: Option<u32>,
@@ -55,124 +43,6 @@ pub(crate) struct PortalTrip {
     stack: Vec<u32>,
     /// The keys of the route.
     pub path: Vec<u64>,
-}
-
-impl Goals {
-    pub fn clear(&mut self) {
-        self.slots.clear();
-        self.flooded = None;
-    }
-
-    /// Sort the slots afterwards.
-    pub fn add(&mut self, hierarchy: &RouteHierarchy, goal: Address) {
-        let slots = goal
-            .tiles(&hierarchy.tiling)
-            .filter_map(|tile| Some((tile as u32, hierarchy.slot_in(tile, goal)?)));
-        self.slots.extend(slots);
-    }
-
-    pub fn in_tile(&self, tile: usize) -> &[(u32, u32)] {
-        let rest = &self.slots[self.slots.partition_point(|goal| (goal.0 as usize) < tile)..];
-        &rest[..rest.partition_point(|goal| goal.0 as usize == tile)]
-    }
-
-    /// Reads a tile's steps, and sets `costs` to zero at its goals.
-    pub fn load<S: SearchSpace>(&mut self, space: &S, hierarchy: &RouteHierarchy, tile: usize) {
-        space
-            .tiles()
-            .inspect(|&tiles| _ = self.graph.extract(space, tiles, &hierarchy.traveller, tile));
-        self.graph.weigh();
-        let mut costs = core::mem::take(&mut self.costs);
-        costs.clear();
-        costs.resize(self.graph.len(), FAR);
-        self.in_tile(tile).iter().for_each(|goal| {
-            costs
-                .get_mut(goal.1 as usize)
-                .into_iter()
-                .for_each(|cost| *cost = 0)
-        });
-        (self.costs, self.flooded) = (costs, None);
-    }
-
-    /// The cost from a slot to the nearest goal within its tile.
-    pub fn flooded_cost<S: SearchSpace>(
-        &mut self,
-        space: &S,
-        hierarchy: &RouteHierarchy,
-        tile: usize,
-        slot: u32,
-    ) -> u64 {
-        if self.flooded != Some(tile) {
-            self.load(space, hierarchy, tile);
-            self.sweeper.flood(&self.graph, &mut self.costs);
-            self.flooded = Some(tile);
-        }
-        self.costs.get(slot as usize).copied().unwrap_or(FAR)
-    }
-
-    /// Whether the tables tell the way from a tile's portals to its goals, as the way back.
-    fn can_walk(&self, hierarchy: &RouteHierarchy, tile: usize) -> bool {
-        !hierarchy.tables[tile].ways_back().is_empty()
-            && self.in_tile(tile).len() <= MAX_WALKED_GOALS
-    }
-
-    /// About what it costs from a portal to the nearest goal in its tile, and that goal.
-    fn walked(
-        &self,
-        hierarchy: &RouteHierarchy,
-        Gate { tile, portal }: Gate,
-    ) -> Option<(u64, u32)> {
-        let table = Some(&hierarchy.tables[tile]).filter(|_| self.can_walk(hierarchy, tile))?;
-        self.in_tile(tile)
-            .iter()
-            .filter_map(|&(_, slot)| {
-                Some((
-                    table.walk_by(table.ways_back(), slot, portal, |_| {})?,
-                    slot,
-                ))
-            })
-            .min()
-    }
-
-    /// Whether a slot is in one component with a goal.
-    fn is_joined(&self, hierarchy: &RouteHierarchy, tile: usize, slot: u32) -> bool {
-        let table = &hierarchy.tables[tile];
-        self.in_tile(tile)
-            .iter()
-            .any(|goal| table.component(goal.1) == table.component(slot))
-    }
-
-    /// The cost from a portal to the nearest goal in its tile, as a flood gives it.
-    pub fn exact_cost<S: SearchSpace>(
-        &mut self,
-        space: &S,
-        hierarchy: &RouteHierarchy,
-        gate: Gate,
-    ) -> u64 {
-        self.flooded_cost(
-            space,
-            hierarchy,
-            gate.tile,
-            hierarchy.tables[gate.tile].portals[gate.portal].slot,
-        )
-    }
-
-    /// Shows `visit` each slot after `slot` on the flooded way to a goal.
-    pub fn follow<S: SearchSpace>(
-        &mut self,
-        space: &S,
-        hierarchy: &RouteHierarchy,
-        tile: usize,
-        mut slot: u32,
-        mut visit: impl FnMut(u32),
-    ) {
-        while self.flooded_cost(space, hierarchy, tile, slot) != FAR
-            && let direction @ ..STAY = sweep::direction(&self.graph, &self.costs, slot as usize)
-        {
-            slot = self.graph.targets[slot as usize][usize::from(direction)];
-            visit(slot);
-        }
-    }
 }
 
 impl PortalTrip {
@@ -212,30 +82,58 @@ impl PortalTrip {
     ) -> Option<()> {
         self.goals.slots.sort_unstable();
         self.goals.slots.dedup();
-        self.start = hierarchy.locate(Address::of(space.tiles()?, start)?)?;
-        let ((tile, slot), targets) = (self.start, self.targets(hierarchy));
-        let (table, block) = (
-            &hierarchy.tables[tile],
-            self.portals
-                .block(hierarchy, tile, &estimator(hierarchy, &targets)),
-        );
-        for portal in 0..table.portals.len() {
-            table
-                .walk(slot, portal, |_| {})
-                .into_iter()
-                .for_each(|cost| self.portals.seed(block, portal, cost));
+        // On a shared line it sets off in each of its tiles. Otherwise it would go along the line to a
+        // portal and back, and an agent that plans at every step would do so for ever.
+        let start = Address::of(space.tiles()?, start)?;
+        let starts = start
+            .tiles(&hierarchy.tiling)
+            .filter_map(|tile| Some((tile, hierarchy.slot_in(tile, start)?)));
+        self.starts.clear();
+        self.starts.extend(starts);
+        self.way.clear();
+        let targets = self.targets(hierarchy);
+        for place in 0..self.starts.len() {
+            let (tile, slot) = self.starts[place];
+            let table = &hierarchy.tables[tile];
+            let block = self
+                .portals
+                .block(hierarchy, tile, &estimator(hierarchy, &targets));
+            for portal in 0..table.portals.len() {
+                if let Some(cost) = table.walk(slot, portal, |_| {}) {
+                    self.portals.seed(block, portal, cost);
+                }
+            }
+            let cost = self.cost_within(space, hierarchy, tile, slot);
+            if cost < self.best.map_or(FAR, |best| best.0) {
+                self.best = Some((cost, None));
+                self.starts.swap(0, place);
+                self.way.clone_from(&self.meeting.way);
+            }
         }
+        (!self.starts.is_empty()).then_some(())
+    }
+
+    /// About what it costs from a slot to a goal without leaving the tile.
+    fn cost_within<S: SearchSpace>(
+        &mut self,
+        space: &S,
+        hierarchy: &RouteHierarchy,
+        tile: usize,
+        slot: u32,
+    ) -> u64 {
         self.meeting.way.clear();
-        if self.goals.is_joined(hierarchy, tile, slot) {
-            let goals = self.goals.in_tile(tile).iter().map(|goal| goal.1);
-            let may_meet = space.built_in(Sealed).is_none() && self.goals.can_walk(hierarchy, tile);
-            let met = may_meet
-                .then(|| self.meeting.find(table, slot, goals))
-                .flatten();
-            let cost = met.unwrap_or_else(|| self.goals.flooded_cost(space, hierarchy, tile, slot));
-            self.best = (cost != FAR).then_some((cost, None));
+        let goals = self.goals.in_tile(tile).iter().map(|goal| goal.1);
+        if self.goals.is_joined(hierarchy, tile, slot)
+            && space.built_in(Sealed).is_none()
+            && self.goals.can_walk(hierarchy, tile)
+            && let Some(cost) = self.meeting.find(&hierarchy.tables[tile], slot, goals)
+        {
+            cost
+        } else if self.goals.may_be_reached(hierarchy, tile, slot) {
+            self.goals.flooded_cost(space, hierarchy, tile, slot)
+        } else {
+            FAR
         }
-        Some(())
     }
 
     /// Expands portals until the best route is known, and then returns whether there is one, or until
@@ -271,6 +169,12 @@ impl PortalTrip {
                     let walked = goals.walked(hierarchy, gate).map(|walked| walked.0);
                     let total = cost.saturating_add(walked.unwrap_or_else(|| {
                         finishes.resize(finishes.len().max(block + 1), None);
+                        let slot = portals[gate.portal].slot;
+                        if finishes[block].is_none()
+                            && !goals.may_be_reached(hierarchy, gate.tile, slot)
+                        {
+                            return FAR;
+                        }
                         let first = *finishes[block].get_or_insert_with(|| {
                             let gates = (0..portals.len()).map(|portal| Gate { portal, ..gate });
                             finish_costs
@@ -318,13 +222,13 @@ impl PortalTrip {
         }
         let (mut writer, (tile, start)) = (
             PathWriter::new(space, hierarchy, &mut self.path),
-            self.start,
+            *self.starts.first()?,
         );
         writer.push(tile, start);
         for &(Gate { tile, portal }, parent) in self.chain.iter().rev() {
             let table = &hierarchy.tables[tile];
             let from = if parent.state == ORIGIN {
-                start
+                self.starts.iter().find(|start| start.0 == tile)?.1
             } else {
                 table.portals[parent.entry as usize].slot
             };
@@ -353,11 +257,9 @@ impl PortalTrip {
                 self.goals
                     .follow(space, hierarchy, tile, slot, |slot| writer.push(tile, slot));
             }
-            None if !self.meeting.way.is_empty() => self
-                .meeting
-                .way
-                .iter()
-                .for_each(|&slot| writer.push(tile, slot)),
+            None if !self.way.is_empty() => {
+                self.way.iter().for_each(|&slot| writer.push(tile, slot))
+            }
             None if self.best.is_some() => {
                 self.goals.follow(space, hierarchy, tile, start, |slot| {
                     writer.push(tile, slot)
@@ -404,8 +306,8 @@ impl PortalTrip {
                     .filter(|(_, cost)| **cost != FAR)
                     .map(|(portal, _)| portal.slot),
             );
-            self.stack
-                .extend((block.tile == self.start.0).then_some(self.start.1));
+            let starts = self.starts.iter().filter(|start| start.0 == block.tile);
+            self.stack.extend(starts.map(|start| start.1));
             while let Some(slot) = self.stack.pop() {
                 if core::mem::take(unseen.get_mut(slot as usize)?) == FAR {
                     self.stack

@@ -110,9 +110,8 @@ impl NavSearch {
                         }
                         Some(true) if self.over_portals.path.len() <= SHORT => {
                             // The frontier is as the first pass left it, so this goes on from there.
-                            let detour = self.free_steps(trip).map_or(0, |_| END);
                             Pass::Again {
-                                until: self.limit(trip, self.over_portals.path.len().max(detour)),
+                                until: self.limit(trip, self.worth_finding_again(trip)),
                             }
                         }
                         Some(true) => match self.first_end(trip) {
@@ -230,6 +229,20 @@ impl NavSearch {
         }
         self.mark(trip, self.goals.reach_squared);
         Pass::Exact
+    }
+
+    /// For how many nodes a short path is given effort. In a space of the user's own that is too little
+    /// to find a long detour, as into a house, so only the straight line counts.
+    fn worth_finding_again<S: SearchSpace>(&self, trip: &Trip<'_, S>) -> usize {
+        let nodes = self.over_portals.path.len();
+        match trip.space.tiles() {
+            _ if self.free_steps(trip).is_some() => END,
+            Some(tiles) if trip.space.built_in(Sealed).is_none() => {
+                let gap = libm::sqrtf(trip.gap_squared(trip.query.start));
+                nodes.min((gap / tiles.cells().cell_size()) as usize + 4)
+            }
+            _ => nodes,
+        }
     }
 
     /// The pass for the path's first steps, if it needs one.

@@ -14,7 +14,7 @@ const OPAQUE: f32 = 0.012;
 /// The depth, in metres, at which rigid ground looks half broken.
 const FACE: f32 = 0.002;
 
-/// One vertex of a [`ChunkMesh`]: 40 bytes, ready for a GPU buffer.
+/// One vertex of a [`ChunkMesh`](crate::ChunkMesh): 40 bytes, ready for a GPU buffer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct TerrainVertex {
