@@ -147,9 +147,7 @@ impl TerrainWatch {
             }
         }
         let count = self.backlog.rank(self.budget);
-        for area in self.backlog.first(count) {
-            floors.rebake(source, area.min, area.max)?;
-        }
+        floors.rebake_all(source, self.backlog.first(count))?;
         self.backlog.finish(count);
         Ok(count)
     }

@@ -2,14 +2,13 @@
 //! bytes saved on one load on the others.
 
 mod platform;
-mod toolchain;
 
 use anyhow::{Context, Result, ensure};
 use underfoot_fixtures::pinned::{self, SCENES};
 
+use crate::toolchain::Toolchain;
 use crate::{fixtures, shell};
 use platform::{Platform, Runner};
-use toolchain::Toolchain;
 
 /// A save that this program wrote, and the hash that it found after playing on from it.
 struct Sample {

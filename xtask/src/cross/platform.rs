@@ -7,8 +7,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::toolchain::{ARM, ARM_LIBRARIES, ARM_LINKER, NODE, QEMU, Toolchain, WASM};
 use crate::shell;
+use crate::toolchain::{ARM, ARM_LIBRARIES, ARM_LINKER, NODE, QEMU, Toolchain, WASM};
 
 #[derive(Clone, Copy)]
 pub enum Platform {

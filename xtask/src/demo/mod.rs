@@ -1,40 +1,52 @@
-//! `cargo xtask demo`: agents cross a world that is being shelled.
+//! `cargo xtask demo`: an army crosses a square kilometre that is being shelled.
 //!
-//! [`stage`] lays a world out on any land, [`sim`] runs it, and [`draw`] only looks on. To see how the
-//! library is used, read `sim`.
+//! The battle is that of `facade/playground`. This runs it, times it and draws it.
 
-mod draw;
+mod film;
 mod keep;
-mod sim;
-mod stage;
+mod poster;
+mod view;
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use underfoot_playground::Host;
+use underfoot_playground::battle::{Battle, Replay, Script, Setup, TickTimes, fit_land};
 
+use self::film::Film;
+pub use self::keep::picture as keep_picture;
 use crate::input::heights;
-use crate::picture::Canvas;
-use crate::progress;
 use crate::report::{Report, Style};
-use draw::Film;
-pub use keep::picture as keep_picture;
-use sim::Battle;
-use stage::{Land, Stage};
+use crate::{files, progress};
 
-const DEFAULT_SEED: u64 = 1;
 /// The files written, in the order in which `perform` names them.
 const FILES: [&str; 4] = ["demo.png", "trails.png", "keep.png", "demo.gif"];
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Play on this height file, scaled to fit, instead of on generated hills
+    /// Play on this height file, in its own metres, instead of on generated hills
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
+    /// What one metre of the map becomes, or the metres between samples if it has no unit
+    #[arg(
+        long,
+        value_name = "METRES",
+        requires = "map",
+        allow_negative_numbers = true
+    )]
+    scale: Option<f32>,
+    /// How many agents march [default: 10000, or as many as fit]
+    #[arg(long, value_name = "N")]
+    agents: Option<u32>,
+    /// Play a replay that was downloaded from the playground, and fail unless it ends on its hash
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["map", "agents", "seed"])]
+    replay: Option<PathBuf>,
     /// The folder for the pictures and the animation
     #[arg(long, value_name = "DIR", default_value = "demo-out")]
     out: PathBuf,
-    /// Decides the hills, the agents and the shells
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
+    /// Decides the hills, the town and the shells
+    #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
     heights: heights::Options,
@@ -43,85 +55,141 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let name = options
-        .map
-        .as_ref()
-        .map_or("generated hills".to_owned(), |path| {
-            path.display().to_string()
-        });
-    let land = match &options.map {
-        Some(path) => Land::fit(heights::load(path, &options.heights)?).context(name.clone())?,
-        None => Land::generate(options.seed)?,
+    let file = options.map.as_ref().or(options.replay.as_ref());
+    let name = file.map_or("generated hills".to_owned(), |path| {
+        path.display().to_string()
+    });
+    let read_replay = |path| {
+        let bytes = files::read(path)?;
+        Replay::from_json(&encoding_rs::UTF_8.decode(&bytes).0).context(name.clone())
     };
-    let (extent, scale) = (land.field.extent(), land.scale.clone());
-    let mut battle = Stage::new(land, options.seed)
-        .and_then(|stage| Battle::new(stage, options.seed))
-        .context(name.clone())?;
-    perform(&mut battle, &options.out)?;
+    let replay = options.replay.as_deref().map(read_replay).transpose()?;
+    let (land, scale) = match &options.map {
+        Some(path) => {
+            let file = heights::load(path, &options.heights)?;
+            let (land, words) =
+                fit_land(file, options.scale, Battle::LONGEST as f32).context(name.clone())?;
+            (Some(land), words)
+        }
+        None => (None, "1 to 1".to_owned()),
+    };
 
-    let (floors, tally) = (&battle.world.floors, battle.tally());
-    let mut report = Report::default();
-    report
-        .add("map", name)
-        .add("scale", scale)
-        .add("metres", extent.to_array())
-        .add("cell_size", floors.cell_size())
-        .add(
-            "works",
-            match battle.world.works {
-                Some(_) => "a banked road, a bridge and a walled yard",
-                None => "none: the ground has no room for the road and the yard",
+    let (start, bar) = (Instant::now(), progress::bar("", 100));
+    let host = Host {
+        clock: &|| start.elapsed().as_secs_f64() * 1e3,
+        progress: &|work, share| {
+            bar.set_message(work.to_owned());
+            bar.set_position((share * 100.0) as u64);
+        },
+    };
+    let mut battle = match &replay {
+        Some(replay) => replay.start(host),
+        None => Battle::new(
+            Setup {
+                seed: options.seed,
+                agents: options.agents,
+                side: Battle::LONGEST,
+                land,
             },
-        )
-        .add("agents", battle.agents.len())
-        .add("arrived", tally.arrived)
-        .add("over_bridge", tally.over_bridge)
-        .add("under_bridge", tally.under_bridge)
-        .add("sighted", tally.sighted)
-        .add("craters", battle.world.craters.len())
-        .add("fires", battle.world.fires.len())
-        .add("searches", battle.planner.searches)
-        .add("with_landmarks", battle.planner.with_landmarks)
-        .add("replans", tally.replans)
-        .add("ticks", battle.ticks)
-        .add("state_hash", format!("{:016x}", battle.state_hash()))
-        .add(
-            "files",
-            FILES.map(|file| options.out.join(file).display().to_string()),
+            host,
+        ),
+    }
+    .context(name.clone())?;
+    let times = perform(&mut battle, replay.as_ref(), &options.out, host).context(name.clone())?;
+    bar.finish_and_clear();
+    if let Some(Replay { state_hash, .. }) = replay {
+        let ours = battle.state_hash();
+        ensure!(
+            ours == state_hash,
+            "{name}: it ends on the hash {ours}, but was recorded with {state_hash}"
         );
+    }
+
+    let mut report = Report::default();
+    report.add("map", name).add("scale", scale);
+    describe(&battle, &times, &mut report);
+    report.add(
+        "files",
+        FILES.map(|file| options.out.join(file).display().to_string()),
+    );
     report.print(options.style);
     Ok(())
 }
 
-/// The picture that `demo` writes to `demo.png` when it is given no options.
-pub fn poster() -> Result<Canvas> {
-    let mut battle = Battle::new(
-        Stage::new(Land::generate(DEFAULT_SEED)?, DEFAULT_SEED)?,
-        DEFAULT_SEED,
-    )?;
-    while battle.ticks < battle.climax() {
-        battle.tick()?;
+/// Runs the battle to its end, and writes the pictures.
+fn perform(
+    battle: &mut Battle,
+    replay: Option<&Replay>,
+    out: &Path,
+    host: Host<'_>,
+) -> Result<Vec<TickTimes>> {
+    let paths = FILES.map(|file| out.join(file));
+    paths
+        .iter()
+        .try_for_each(|path| files::prepare_output(path))?;
+    let (mut script, mut times, mut film) = (Script::default(), Vec::new(), Film::new(battle)?);
+    let (mut climax, trip) = (None, poster::trip_ticks(battle));
+    while match replay {
+        Some(replay) => replay.direct(battle)?,
+        None => script.direct(battle)?,
+    } {
+        times.push(battle.tick(host)?);
+        film.follow(battle)?;
+        if poster::is_climax(battle, climax.is_some()) {
+            climax = Some(battle.clone());
+        }
+        let share = match replay {
+            Some(replay) => battle.ticks as f32 / replay.ticks() as f32,
+            None => 1.0 - libm::expf(-2.0 * battle.ticks as f32 / trip as f32),
+        };
+        (host.progress)("Marching", share);
     }
-    Ok(draw::poster(&battle))
+
+    (host.progress)("Drawing", 0.0);
+    let [poster, trails, keep, animation] = paths;
+    poster::draw(climax.as_ref().unwrap_or(battle))?.save(&poster)?;
+    (host.progress)("Drawing", 0.5);
+    film.trails(battle)?.save(&trails)?;
+    keep_picture()?.save(&keep)?;
+    film.save(&animation)?;
+    Ok(times)
 }
 
-/// Runs the battle to its end, and writes the pictures.
-fn perform(battle: &mut Battle, out: &Path) -> Result<()> {
-    for file in FILES {
-        crate::files::prepare_output(&out.join(file))?;
-    }
-    let [poster, trails, keep, animation] = FILES.map(|file| out.join(file));
-    let bar = progress::bar("agents home", battle.agents.len());
-    let mut film = Film::new(battle);
-    while !battle.is_over() {
-        battle.tick()?;
-        film.follow(battle);
-        if battle.ticks == battle.climax() {
-            draw::poster(battle).save(&poster)?;
-        }
-        bar.set_position(battle.tally().arrived as u64);
-    }
-    draw::trails(battle)?.save(&trails)?;
-    keep_picture()?.save(&keep)?;
-    film.save(&animation)
+fn describe(battle: &Battle, times: &[TickTimes], report: &mut Report) {
+    let census = battle.census();
+    let percentile = |percent: usize, part: fn(&TickTimes) -> f64| {
+        let mut times: Vec<_> = times.iter().map(part).collect();
+        times.sort_by(f64::total_cmp);
+        let time = times.get(times.len().saturating_sub(1) * percent / 100);
+        time.map(|milliseconds| (milliseconds * 1e3).round() / 1e3)
+    };
+    report
+        .add("metres", battle.terrain.max().to_array())
+        .add("cell_size", battle.floors.cell_size())
+        .add("works", battle.works().describe())
+        .add("agents", census.agents)
+        .add("tanks", census.tanks)
+        .add("arrived", census.arrived)
+        .add("cut_off", census.cut_off)
+        .add("over_bridge", census.over_bridge)
+        .add("under_bridge", census.under_bridge)
+        .add("bridge_fell", battle.bridge_fell.is_some())
+        .add("sighted", census.sighted)
+        .add("craters", battle.craters)
+        .add("fires", battle.fires)
+        .add(
+            "tiles_redone",
+            times.iter().map(|it| it.tiles).sum::<usize>(),
+        )
+        .add("searches", battle.crowd.searches())
+        .add("with_landmarks", 0)
+        .add("replans", battle.crowd.replans())
+        .add("ticks", battle.ticks)
+        .add("median_tick_ms", percentile(50, |it| it.total))
+        .add("p99_tick_ms", percentile(99, |it| it.total))
+        .add("worst_tick_ms", percentile(100, |it| it.total))
+        .add("worst_terrain_ms", percentile(100, |it| it.terrain))
+        .add("worst_floors_ms", percentile(100, |it| it.floors))
+        .add("worst_crowd_ms", percentile(100, |it| it.crowd))
+        .add("state_hash", battle.state_hash());
 }

@@ -1,0 +1,4 @@
+//! The battle and the page's scenes, without a browser.
+
+mod battle;
+mod page;
