@@ -350,6 +350,20 @@ fn an_agent_that_follows_a_route_stays_out_of_walls_straightened_or_not() {
 }
 
 #[test]
+fn an_agent_that_doubles_back_round_a_wall_stays_out_of_it() {
+    let mut map = TileMap::new([12, 12]).unwrap();
+    map.fill_walkable([5, 0], [5, 7], false).unwrap();
+    let (space, mut path) = (map.as_space(Mover::UO), NavPath::new());
+    path.set(&find(&space, RouteQuery::new(at(4, 1), at(6, 1))).unwrap());
+    let mut feet = space.position(at(4, 1));
+    for _ in 0..1000 {
+        feet += (path.steer(feet).target - feet).clamp_length_max(0.05);
+        assert!(map.is_walkable([feet.x as i32, feet.z as i32]), "{feet}");
+    }
+    assert!(path.steer(feet).is_done());
+}
+
+#[test]
 fn a_search_in_slices_survives_a_far_edit_and_not_a_moved_body() {
     let mut map = TileMap::new([300, 300]).unwrap();
     let (mover, trip) = (
