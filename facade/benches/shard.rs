@@ -24,7 +24,7 @@ impl Bodies {
         let cell = place.cell().as_uvec2();
         (
             (cell.y * WORLD[0] + cell.x) as usize,
-            1 << (place.z() / 20 & 7),
+            1 << ((place.z() / 20) & 7),
         )
     }
 
