@@ -328,3 +328,15 @@ fn floors_of_format_1_keep_their_nodes_steps_routes_and_landmarks() {
         assert!(search.used_landmarks() && again.exact_cost() <= route.exact_cost());
     }
 }
+
+#[test]
+fn a_walker_comes_back_whole_and_is_checked_on_load() {
+    let walker = Walker::default().with_radius(0.45).with_max_drop(2.0);
+    assert_eq!(through_json(&walker), walker);
+    for field in ["radius", "height", "max_step", "max_drop", "max_slope"] {
+        let mut json = serde_json::to_value(walker).unwrap();
+        json[field] = (-1.0).into();
+        let error = serde_json::from_value::<Walker>(json).unwrap_err();
+        assert!(error.to_string().contains("-1"), "{field}: {error}");
+    }
+}
