@@ -186,7 +186,21 @@ fn every_node_is_on_the_ground_and_no_level_step_passes_through_matter() {
         assert!(steps.len() > 2000);
         for [from, to] in steps {
             let floor = ground.sample_band(from.x, from.z, from.y, from.y.next_up());
-            assert!(floor.is_some_and(|it| it.normal.y > 0.707), "{from}");
+            // Over a crack or a bevel, a foot rests on gentle ground on both sides.
+            let rests = |way: Vec2| {
+                let mut places = (1..=26).map(|step| from.xz() + way * 0.005 * step as f32);
+                places.any(|at| {
+                    ground
+                        .sample_band(at.x, at.y, from.y - 0.41, from.y + 0.41)
+                        .is_some_and(|it| it.normal.y > 0.707)
+                })
+            };
+            let mut ways = (0..24).map(|turn| Vec2::from(libm::sincosf(turn as f32 * 0.1309)));
+            assert!(
+                floor.is_some_and(|it| it.normal.y > 0.707)
+                    || ways.any(|way| rests(way) && rests(-way)),
+                "{from}"
+            );
             assert!(!ground.obstructs(from + Vec3::Y * 0.45, from + Vec3::Y * 1.75));
             let is_walk = from.xz().distance(to.xz()) < 0.75 && (from.y - to.y).abs() < 0.1;
             let chest = |feet: Vec3| feet + Vec3::Y * 1.1;

@@ -177,7 +177,7 @@ fn between(from: Vec3, to: Vec3) -> impl Iterator<Item = Vec3> {
 #[test]
 fn a_body_swept_along_any_route_or_slide_touches_no_solid() {
     let mut swept = 0;
-    for mut rng in (0..seeds(60)).map(Rng::new) {
+    for mut rng in seeds(60) {
         let prisms: Vec<_> = (0..rng.below(14))
             .flat_map(|_| random_thing(&mut rng))
             .collect();
@@ -224,7 +224,8 @@ fn a_body_swept_along_any_route_or_slide_touches_no_solid() {
                 let end = walk.slide(feet, feet + way).unwrap();
                 assert!(
                     end.xz().distance(feet.xz()) <= way.length() + 0.01 && walk.can_stand(end),
-                    "{feet} to {end}"
+                    "{feet} by {way} to {end}, near {:?}, on {plan:?} among {prisms:?}",
+                    walk.nearest_wall(end, 2.0)
                 );
                 assert_clear(&prisms, walker, slack, end);
                 let far = walk.cast(end, end + way * 40.0).unwrap().point;
@@ -244,7 +245,7 @@ fn a_body_swept_along_any_route_or_slide_touches_no_solid() {
 
 #[test]
 fn a_way_one_and_a_half_cells_wider_than_the_body_is_found_and_a_narrower_than_it_is_not() {
-    for mut rng in (0..seeds(150)).map(Rng::new) {
+    for mut rng in seeds(150) {
         let ((plan, walker), angle) = (plan(&mut rng), rng.float(0.0..6.3));
         let (angle, cell_size) = (
             rng.pick(&[angle, angle, 0.0, std::f32::consts::FRAC_PI_4]),
@@ -315,7 +316,7 @@ fn a_way_one_and_a_half_cells_wider_than_the_body_is_found_and_a_narrower_than_i
 
 #[test]
 fn a_query_with_a_radius_agrees_with_a_bake_for_that_radius() {
-    for mut rng in (0..seeds(40)).map(Rng::new) {
+    for mut rng in seeds(40) {
         let prisms: Vec<_> = (0..rng.below(14))
             .flat_map(|_| random_thing(&mut rng))
             .collect();
@@ -357,7 +358,7 @@ fn a_query_with_a_radius_agrees_with_a_bake_for_that_radius() {
 
 #[test]
 fn a_rebake_of_solids_has_the_bytes_of_a_fresh_bake() {
-    for mut rng in (0..seeds(30)).map(Rng::new) {
+    for mut rng in seeds(30) {
         let mut things: Vec<_> = (0..8).map(|_| random_thing(&mut rng)).collect();
         let (plan, walker) = plan(&mut rng);
         let plan = plan
@@ -383,7 +384,7 @@ fn a_rebake_of_solids_has_the_bytes_of_a_fresh_bake() {
 
 #[test]
 fn an_agent_with_its_feet_on_the_ground_arrives_on_every_route() {
-    for mut rng in (0..seeds(60)).map(Rng::new) {
+    for mut rng in seeds(60) {
         let prisms: Vec<_> = (0..14).flat_map(|_| random_thing(&mut rng)).collect();
         let ((plan, walker), set) = (plan(&mut rng), solids(&prisms));
         let floors = plan
@@ -416,10 +417,28 @@ fn an_agent_with_its_feet_on_the_ground_arrives_on_every_route() {
             let arrives = (0..5000).any(|_| {
                 let steer = path.steer(feet);
                 feet += (steer.target - feet).with_y(0.0).clamp_length_max(speed);
-                feet.y = surface(&set)
-                    .sample_band(feet.x, feet.z, f32::MIN, feet.y + 0.65)
-                    .unwrap()
-                    .y;
+                // A body may hang over a ledge, unless its route leads it down there.
+                let under = |way: Vec2| {
+                    Some(
+                        surface(&set)
+                            .sample_band(feet.x + way.x, feet.z + way.y, f32::MIN, feet.y + 0.65)?
+                            .y,
+                    )
+                };
+                let rim = (0..16).filter_map(|turn| {
+                    under(0.28 * Vec2::from(libm::sincosf(turn as f32 * 0.3927)))
+                });
+                let (middle, highest) = (
+                    under(Vec2::ZERO).unwrap(),
+                    rim.max_by(f32::total_cmp).unwrap(),
+                );
+                feet.y =
+                    if middle < feet.y - 0.65 && steer.target.y >= feet.y - 0.3 && highest > middle
+                    {
+                        highest
+                    } else {
+                        middle
+                    };
                 steer.is_done()
             });
             assert!(arrives, "it stalls at {feet} on {:?}", route.points());
@@ -429,7 +448,7 @@ fn an_agent_with_its_feet_on_the_ground_arrives_on_every_route() {
 
 #[test]
 fn a_body_slides_along_a_wall_at_any_angle_without_snagging() {
-    for mut rng in (0..seeds(40)).map(Rng::new) {
+    for mut rng in seeds(40) {
         let wall = Prism::new(
             Vec2::splat(6.0),
             rng.float(0.0..6.3),
@@ -639,9 +658,10 @@ fn a_walking_query_with_a_bad_number_finds_nothing() {
     check(grid.walk(), good);
 }
 
-fn seeds(usual: u64) -> u64 {
-    std::env::var("PROPTEST_CASES")
-        .ok()
-        .and_then(|cases| cases.parse().ok())
-        .unwrap_or(usual)
+/// `PROPTEST_CASES` sets how many, and `FIRST_SEED` the first. A failed test's output names the last.
+fn seeds(usual: u64) -> impl Iterator<Item = Rng> {
+    let number = |name| std::env::var(name).ok().and_then(|text| text.parse().ok());
+    let seeds = (number("FIRST_SEED").unwrap_or(0)..)
+        .take(number("PROPTEST_CASES").unwrap_or(usual) as usize);
+    seeds.inspect(|seed| print!("{seed} ")).map(Rng::new)
 }

@@ -144,10 +144,12 @@ fn the_geometry_of_a_terrain_is_land_and_a_closed_solid_for_each_half_cell_besid
 
 #[test]
 fn a_bake_that_passes_over_gentle_ground_equals_one_that_reads_it_all() {
+    let mut spared = 0;
     for seed in 0..6 {
         let height = |x: u32, z: u32| {
             900.0 * (seed % 2) as f32
-                + 9.0 * underfoot_fixtures::hills(seed, x as f32 / 17.0, z as f32 / 17.0)
+                + (4 + 2 * seed) as f32
+                    * underfoot_fixtures::hills(seed, x as f32 / 17.0, z as f32 / 17.0)
         };
         let mut field = HeightField::from_fn([31, 31], [0.7, 0.9], height).unwrap();
         field.set_holes([20, 9], [20, 9]).unwrap();
@@ -170,6 +172,8 @@ fn a_bake_that_passes_over_gentle_ground_equals_one_that_reads_it_all() {
                 samples,
             )
         });
-        assert!(quick.0 == slow.0 && quick.1 < slow.1);
+        assert!(quick.0 == slow.0, "seed {seed}");
+        spared += slow.1 - quick.1;
     }
+    assert!(spared > 20, "{spared}");
 }

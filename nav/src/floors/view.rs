@@ -293,15 +293,7 @@ impl Lines for View<'_> {
         max_cost: f32,
         mut visit: impl FnMut(Vec3),
     ) -> Result<(), f32> {
-        if self
-            .grid
-            .store
-            .floor(from)
-            .is_some_and(|floor| floor.has(SAMPLED))
-        {
-            // Walls that were only sampled may be a little off, so a line keeps to the cell centres too.
-            squares::walk(self, [from, to], f32::INFINITY, |_| {})?;
-        }
+        let mut is_unsure = false;
         let (mut spot, way) = (Spot::center(from), to.cell.as_vec2() - from.cell.as_vec2());
         let contact = trace(
             self.grid,
@@ -310,6 +302,11 @@ impl Lines for View<'_> {
             &mut spot,
             way,
             |spot| {
+                is_unsure |= self
+                    .grid
+                    .store
+                    .floor(spot.node)
+                    .is_some_and(|floor| floor.has(SAMPLED | DROPS));
                 if max_cost == f32::INFINITY && spot.node != from && spot.node != to {
                     visit(spot.point(self.grid, &self.body));
                 }
@@ -318,8 +315,11 @@ impl Lines for View<'_> {
         );
         match contact {
             Some(contact) => Err(contact.share),
-            None if spot.node == to && self.grid.store.floor(to).is_some() => Ok(()),
-            None => Err(0.999),
+            None if spot.node != to || self.grid.store.floor(to).is_none() => Err(0.999),
+            // A ledge is no wall, and walls that were only sampled may be a little off. There a line
+            // also keeps between the centres of cells.
+            None if is_unsure => squares::walk(self, [from, to], f32::INFINITY, |_| {}),
+            None => Ok(()),
         }
     }
 }

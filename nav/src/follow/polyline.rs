@@ -106,15 +106,22 @@ impl Polyline<'_> {
     /// The agent at the height that it has on the line. On a drop that is above the foot until it
     /// has fallen, so that it does not turn away early.
     pub fn level(&self, cursor: Cursor, agent: Vec3) -> Vec3 {
-        let Some(Ground { lift, play }) = self.ground else {
+        let Some(Ground { lift, .. }) = self.ground else {
             return agent;
         };
         let [low, high] = self.heights(cursor.segment);
-        let is_drop = high - low > play && high - low > 0.8 * self.vertices[cursor.segment].length;
-        agent.with_y(if is_drop {
+        agent.with_y(if self.is_sheer(cursor.segment) {
             (agent.y - lift).clamp(low, high)
         } else {
             self.point(cursor).y
+        })
+    }
+
+    /// Whether a segment on the ground is a drop, or as steep as one.
+    fn is_sheer(&self, segment: usize) -> bool {
+        let [low, high] = self.heights(segment);
+        self.ground.is_some_and(|ground| {
+            high - low > ground.play && high - low > 0.8 * self.vertices[segment].length
         })
     }
 
@@ -226,17 +233,22 @@ impl Polyline<'_> {
     pub fn can_cut(&self, from: Cursor, to: Cursor, agent: Vec3, limit: f32) -> bool {
         let way = self.point(to) - agent;
         let length_squared = way.length_squared();
-        self.vertices[from.segment + 1..=to.segment]
-            .iter()
-            .all(|corner| {
-                let share = if length_squared > 0.0 {
-                    (corner.point - agent).dot(way) / length_squared
-                } else {
-                    0.0
-                };
-                (agent + way * share.clamp(0.0, 1.0)).distance_squared(corner.point)
-                    <= limit * limit
-            })
+        (from.segment..to.segment).all(|segment| {
+            let corner = self.vertices[segment + 1];
+            // To turn before the landing of a drop could keep the agent on its ledge.
+            if self.is_sheer(segment)
+                && agent.y > corner.point.y.midpoint(self.vertices[segment].point.y)
+                && agent.y > corner.point.y
+            {
+                return false;
+            }
+            let share = if length_squared > 0.0 {
+                (corner.point - agent).dot(way) / length_squared
+            } else {
+                0.0
+            };
+            (agent + way * share.clamp(0.0, 1.0)).distance_squared(corner.point) <= limit * limit
+        })
     }
 
     /// The nearest place on one segment. Its far end is given as the start of the next.

@@ -67,8 +67,9 @@ impl Wall {
             along.perp()
         };
         let (height, closing) = (side.dot(from - self.start) - gap, -side.dot(way));
-        if height >= 0.0 && closing > 0.0 {
-            let share = height / closing;
+        if closing > 0.0 {
+            // Rounding can put it a little inside.
+            let share = height.clamp(0.0, f32::MAX) / closing;
             if (0.0..=length).contains(&along.dot(from + way * share - self.start)) {
                 return Some((share, side));
             }

@@ -111,13 +111,30 @@ pub(crate) fn trace<G: Ground>(
     );
     // The start, from the centre of the present cell. It changes by whole cells, which adds no error.
     let (first, mut passed, mut entered) = (spot.offset, Vec2::ZERO, 0.0);
+    // The cell before this one, where it could have stopped there, and the direction out of it.
+    let mut last = None::<(Spot<G::Node>, f32, usize)>;
     loop {
         let start = first - passed;
-        let exits = Vec2::select(
-            way.cmpeq(Vec2::ZERO),
-            Vec2::INFINITY,
-            (forward * 0.5 - start) * inverse,
-        );
+        let exits_at = |side: f32| {
+            Vec2::select(
+                way.cmpeq(Vec2::ZERO),
+                Vec2::INFINITY,
+                (forward * side - start) * inverse,
+            )
+        };
+        let (mut exits, inner) = (exits_at(0.5), exits_at(INSIDE));
+        // On the very border, its point could round into a cell where it cannot be.
+        let (reach, mut beyond) = (exits.min_element().clamp(entered, 1.0), [None; 2]);
+        for axis in 0..2 {
+            if inner[axis] <= reach {
+                beyond[axis] = grid.across(body, spot.node, directions[axis]);
+                exits[axis] = if beyond[axis].is_some() {
+                    exits[axis]
+                } else {
+                    inner[axis]
+                };
+            }
+        }
         let axis = usize::from(exits.y < exits.x);
         let left = exits[axis].clamp(entered, 1.0);
 
@@ -125,7 +142,13 @@ pub(crate) fn trace<G: Ground>(
         if left > entered {
             let piece = way * (left - entered);
             let farthest = here.abs().max((here + piece).abs()).length();
+            let mut nearest = f32::MAX;
             grid.walls(body, spot.node, gap + farthest, |wall| {
+                nearest = if wall.distance(here) < nearest {
+                    wall.distance(here)
+                } else {
+                    nearest
+                };
                 if let Some((share, normal)) = wall
                     .first_contact(gap, here, piece)
                     .filter(|found| found.0 <= 1.0)
@@ -140,6 +163,22 @@ pub(crate) fn trace<G: Ground>(
                     }
                 }
             });
+            // Beside stairs and ramps, what is a step from one floor can be a wall from the next.
+            if let Some((before, share, direction)) = last.filter(|_| nearest < gap - OVERLAP / 2.0)
+            {
+                let (step, mut was_as_near) = (OFFSETS[direction].as_vec2(), false);
+                grid.walls(body, before.node, gap + HALF_DIAGONAL, |wall| {
+                    was_as_near |= wall.distance(here + step) < nearest + OVERLAP / 4.0
+                });
+                if !was_as_near {
+                    *spot = before;
+                    return Some(Contact {
+                        share,
+                        normal: -step,
+                        border: Some(direction),
+                    });
+                }
+            }
             let nearest = (-start.dot(way) / way.length_squared()).clamp(entered, left);
             if contact.is_none()
                 && !visit(Spot {
@@ -156,7 +195,16 @@ pub(crate) fn trace<G: Ground>(
         }
         if contact.is_none() && left < 1.0 {
             let (direction, step) = (directions[axis], OFFSETS[directions[axis]].as_vec2());
-            if let Some(next) = grid.across(body, spot.node, direction) {
+            if let Some(next) = beyond[axis] {
+                let share = inner[axis].clamp(entered, left);
+                last = Some((
+                    Spot {
+                        node: spot.node,
+                        offset: start + way * share,
+                    },
+                    share,
+                    direction,
+                ));
                 (spot.node, passed, entered) = (next, passed + step, left);
                 continue;
             }
@@ -168,13 +216,16 @@ pub(crate) fn trace<G: Ground>(
         }
         let end = start + way * contact.map_or(1.0, |contact| contact.share);
         spot.offset = end.clamp(Vec2::splat(-0.5), Vec2::splat(0.5));
-        // On the very border, its point could round into a cell where it cannot be.
+        // It may have come along such a border from a cell that has none.
         for (axis, direction) in [
             (0, if end.x < 0.0 { 4 } else { 0 }),
             (1, if end.y < 0.0 { 6 } else { 2 }),
         ] {
-            if end[axis].abs() > INSIDE && grid.across(body, spot.node, direction).is_none() {
-                spot.offset[axis] = end[axis].clamp(-INSIDE, INSIDE);
+            if end[axis].abs() > INSIDE + OVERLAP / 2.0
+                && grid.across(body, spot.node, direction).is_none()
+            {
+                spot.offset[axis] =
+                    end[axis].clamp(-INSIDE - OVERLAP / 2.0, INSIDE + OVERLAP / 2.0);
             }
         }
         return contact;

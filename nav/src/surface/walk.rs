@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::ground::{Body, Ground, HALF_DIAGONAL, OVERLAP};
 use super::trace::{Contact, Spot, trace};
 use crate::space::built_in::Sealed;
+use crate::tiles::direction::{OFFSETS, turn};
 use crate::{FiniteSpace, NavError, Route, Traveller};
 
 /// How many walls one slide may be turned by.
@@ -256,7 +257,7 @@ impl<'a, G: WalkGrid> Walk<'a, G> {
     fn slide_with(
         &self,
         from: Vec3,
-        to: Vec3,
+        mut to: Vec3,
         landing: impl Fn(&Body<'_>, Spot<G::Node>, usize) -> Option<G::Node>,
     ) -> Option<Vec3> {
         let body = self.body();
@@ -276,6 +277,14 @@ impl<'a, G: WalkGrid> Walk<'a, G> {
             }
             // Aiming at the goal again each time takes the body round corners, and never past the goal.
             let wanted = self.way(&body, spot, to.xz());
+            if let Some([aside, rest]) =
+                border.and_then(|direction| self.way_round(&body, spot, direction, wanted))
+            {
+                self.advance(&body, &mut spot, aside);
+                to = spot.point(self.grid, &body) + level(rest) * self.grid.layout(&body).cell_size;
+                (way, last_normal) = (rest, Vec2::ZERO);
+                continue;
+            }
             way = wanted - normal * wanted.dot(normal).clamp(f32::MIN, 0.0);
             let is_cornered = way.dot(last_normal) < 0.0 && normal.dot(last_normal) < 0.99;
             if way.length_squared() < OVERLAP * OVERLAP || is_cornered {
@@ -285,6 +294,49 @@ impl<'a, G: WalkGrid> Walk<'a, G> {
             (way, last_normal) = (way + normal * (OVERLAP / 4.0 + 1e-6 * way.length()), normal);
         }
         Some(spot.point(self.grid, &body))
+    }
+
+    /// A cell whose centre is in a wall has no floor, and its corner can stand out farther than a thin
+    /// body keeps from that wall. For a body that has met such a corner as it slides: the way aside
+    /// to pass it, and what is then left of the slide.
+    fn way_round(
+        &self,
+        body: &Body<'_>,
+        spot: Spot<G::Node>,
+        direction: usize,
+        wanted: Vec2,
+    ) -> Option<[Vec2; 2]> {
+        let bump = Some(HALF_DIAGONAL - body.radius).filter(|&bump| bump > 0.0)?;
+        let mut nearest = (HALF_DIAGONAL, Vec2::ZERO);
+        self.grid
+            .walls(body, spot.node, 2.0 * HALF_DIAGONAL, |wall| {
+                if wall.distance(spot.offset) < nearest.0 {
+                    nearest = (wall.distance(spot.offset), wall.away(spot.offset));
+                }
+            });
+        let normal = nearest.1.try_normalize()?;
+        let along = wanted - normal * wanted.dot(normal).clamp(f32::MIN, 0.0);
+        let side = turn(
+            direction,
+            if OFFSETS[turn(direction, 2)].as_vec2().dot(normal) > 0.0 {
+                2
+            } else {
+                6
+            },
+        );
+        let aside = OFFSETS[side].as_vec2();
+        let (needed, length) = (0.5 + OVERLAP - spot.offset.dot(aside), along.length());
+        let is_corner = along.dot(OFFSETS[direction].as_vec2()) > OVERLAP
+            && needed * aside.dot(normal) <= bump + 4.0 * OVERLAP;
+        self.grid.across(
+            body,
+            self.grid
+                .across(body, spot.node, side)
+                .filter(|_| is_corner)?,
+            direction,
+        )?;
+        let used = needed.clamp(0.0, length);
+        Some([aside * used, along * (1.0 - used / length)])
     }
 
     /// Stops a little short of where the body may be, so that it fits there in spite of rounding.

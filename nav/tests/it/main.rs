@@ -18,3 +18,4 @@ mod search;
 mod slices;
 mod straighten;
 mod support;
+mod tiled_saves;

@@ -16,7 +16,7 @@ use crate::support::{
     drawn, find, for_seeds, in_every_space, random_floors, random_graph, random_grid,
 };
 
-fn through_json<T: Serialize + DeserializeOwned>(value: &T) -> T {
+pub fn through_json<T: Serialize + DeserializeOwned>(value: &T) -> T {
     serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
 }
 
@@ -181,53 +181,55 @@ fn any_flipped_bit_or_lost_end_is_refused() {
     );
 }
 
+/// What loads of a damaged save and of damaged JSON.
+pub fn load_damaged<T: Serialize + DeserializeOwned>(
+    rng: &mut Rng,
+    value: &T,
+    save: &[u8],
+    from_bytes: fn(&[u8]) -> Result<T, NavError>,
+) -> Vec<T> {
+    let (bytes, json) = (
+        damage_behind_checksum(rng, save),
+        damage(rng, &serde_json::to_vec(value).unwrap()),
+    );
+    let mut loaded = Vec::new();
+    let memory = allocation_counter::measure(|| {
+        loaded.extend(
+            from_bytes(&bytes)
+                .ok()
+                .into_iter()
+                .chain(serde_json::from_slice(&json).ok()),
+        )
+    });
+    assert!(memory.bytes_max < 4_000_000);
+    loaded
+}
+
 #[test]
 fn whatever_damaged_data_loads_is_safe_to_use() {
-    fn load<T: Serialize + DeserializeOwned>(
-        rng: &mut Rng,
-        value: &T,
-        save: &[u8],
-        from_bytes: fn(&[u8]) -> Result<T, NavError>,
-    ) -> Vec<T> {
-        let (bytes, json) = (
-            damage_behind_checksum(rng, save),
-            damage(rng, &serde_json::to_vec(value).unwrap()),
-        );
-        let mut loaded = Vec::new();
-        let memory = allocation_counter::measure(|| {
-            loaded.extend(
-                from_bytes(&bytes)
-                    .ok()
-                    .into_iter()
-                    .chain(serde_json::from_slice(&json).ok()),
-            )
-        });
-        assert!(memory.bytes_max < 4_000_000);
-        loaded
-    }
     let (grid, graph, floors, path) = (grid(), graph(), floors(), path());
     let (landmarks, nodes) = (Landmarks::new(&grid, 2), nodes_of(&floors));
     let mut straight = find(&floors, RouteQuery::new(nodes[nodes.len() - 1], nodes[0])).1;
     floors.straighten(&mut straight);
     for_seeds(3000, |rng| {
-        for grid in load(rng, &grid, &grid.save(), NavGrid::from_bytes) {
+        for grid in load_damaged(rng, &grid, &grid.save(), NavGrid::from_bytes) {
             ask(&grid, [IVec2::ZERO, IVec2::new(5, 2), IVec2::ONE], rng);
         }
-        for graph in load(rng, &graph, &graph.save(), NavGraph::from_bytes) {
+        for graph in load_damaged(rng, &graph, &graph.save(), NavGraph::from_bytes) {
             ask(&graph, [0, 3, 1].map(NodeId::new), rng);
         }
-        for floors in load(rng, &floors, &floors.save(), FloorGrid::from_bytes) {
+        for floors in load_damaged(rng, &floors, &floors.save(), FloorGrid::from_bytes) {
             floors.straighten(&mut ask(
                 &floors,
                 [rng.pick(&nodes), rng.pick(&nodes), rng.pick(&nodes)],
                 rng,
             ));
         }
-        for mut path in load(rng, &path, &path.save(), NavPath::from_bytes) {
+        for mut path in load_damaged(rng, &path, &path.save(), NavPath::from_bytes) {
             assert!(path.steer([3.0, 1.0, 0.0]).target.is_finite());
         }
         assert!(
-            load(rng, &landmarks, &landmarks.save(), Landmarks::from_bytes)
+            load_damaged(rng, &landmarks, &landmarks.save(), Landmarks::from_bytes)
                 .iter()
                 .all(|loaded| *loaded == landmarks)
         );
@@ -241,7 +243,7 @@ fn whatever_damaged_data_loads_is_safe_to_use() {
     });
 }
 
-fn stored(name: &str) -> Vec<u8> {
+pub fn stored(name: &str) -> Vec<u8> {
     std::fs::read(
         PathBuf::from(env!("CARGO_MANIFEST_DIR"))
             .join("../fixtures/saves/nav")

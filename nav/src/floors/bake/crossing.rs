@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::survey::{SLACK, Standing, Surveyor};
+use super::survey::{FOOT_DIRECTIONS, SLACK, Standing, Surveyor, foot};
 use crate::floors::source::FloorSource;
 
 /// A stretch is halved at most this often, and not once it is shorter than this many metres.
@@ -66,11 +66,17 @@ impl<S: FloorSource> Surveyor<'_, S> {
             let at = from.at * left + to.at * gone;
             let from_end = length * if gone < left { gone } else { left };
             let reach = play + from_end * self.store.max_gradient + SLACK;
-            let mut found = false;
-            self.source.floors(at.x, at.y, |floor| {
-                found |= (floor.y - middle).abs() <= reach;
-            });
-            found
+            let has_floor = |at: Vec2| {
+                let mut found = false;
+                self.source.floors(at.x, at.y, |floor| {
+                    found |= (floor.y - middle).abs() <= reach
+                });
+                found
+            };
+            let spans = |way: Vec2| {
+                has_floor(at + way * foot(&self.walker)) && has_floor(at - way * foot(&self.walker))
+            };
+            has_floor(at) || FOOT_DIRECTIONS.into_iter().any(spans)
         })
     }
 

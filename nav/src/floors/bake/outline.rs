@@ -59,6 +59,7 @@ pub(super) fn trace<S: FloorSource>(site: &mut Site<'_, S>, floor: Spot, walls: 
                 let layout = &site.surveyor.store.layout;
                 let at = layout.center(floor.cell) + point * layout.cell_size;
                 site.surveyor.walks_to(site.standing(from), at).is_some()
+                    || site.surveyor.is_crack(site.standing(from), at)
             };
             let (end, corner) = match bend {
                 Turn::None => (aside + ahead * other.distance, None),
@@ -161,7 +162,11 @@ fn stop<S: FloorSource>(site: &mut Site<'_, S>, floor: Spot, direction: usize) -
 
     let (mut last, mut free, mut stride) = (first, 0.0, 0.5);
     for _ in 0..if is_at_face { 0 } else { HALVINGS } {
-        if let Some(next) = surveyor.walks_to(last, first.at + way * (free + stride)) {
+        let at = first.at + way * (free + stride);
+        if let Some(next) = surveyor
+            .walks_to(last, at)
+            .or_else(|| surveyor.is_crack(last, at).then_some(last))
+        {
             (last, free) = (next, free + stride);
         }
         stride /= 2.0;

@@ -18,7 +18,7 @@ use crate::surface::segment::away_from;
 pub(super) const SLACK: f32 = 1e-3;
 /// Where a foot looks for ground on both sides of a crack that the source does not show. No two are
 /// at a right angle, and none lies along an axis or a diagonal, as cracks often do.
-const FOOT_DIRECTIONS: [Vec2; 3] = [
+pub(super) const FOOT_DIRECTIONS: [Vec2; 3] = [
     Vec2::new(0.966, 0.259),
     Vec2::new(0.259, 0.966),
     Vec2::new(-0.643, 0.766),
@@ -205,14 +205,10 @@ impl<'a, S: FloorSource> Surveyor<'a, S> {
             }
         }
         for &point in &footholds[..count] {
-            let is_opposite = |other: &Vec3| {
-                let (a, b) = (point.xz(), other.xz());
-                a.dot(b) <= -0.7 * a.length() * b.length() && (point.y - other.y).abs() <= step
-            };
             if is_new(out, [point.y; 2])
                 && footholds[..count]
                     .iter()
-                    .any(|other| *other != point && is_opposite(other))
+                    .any(|other| are_opposite([point, *other], step))
                 && let Some(standing) = self.standing_over_crack(center, point)
             {
                 out.insert(
@@ -221,6 +217,23 @@ impl<'a, S: FloorSource> Surveyor<'a, S> {
                 );
             }
         }
+    }
+
+    /// Whether the source's faces show a crack at (x, z) in the ground of a standing, which a foot spans.
+    pub fn is_crack(&self, ground: Standing, at: Vec2) -> bool {
+        let (y, step) = (ground.height_at(at), self.walker.max_step() + SLACK);
+        let faces = self.scenery.faces(self.store.layout.cell_near(at));
+        let treads = faces.filter(|face| {
+            face.role == Role::Tread && face.heights[0] <= y + step && face.heights[1] >= y - step
+        });
+        let footholds = treads
+            .clone()
+            .filter_map(|face| foothold(face, at, foot(&self.walker)))
+            .filter(|point| (point.y - y).abs() <= step);
+        treads.clone().all(|face| face.height_at(at).is_none())
+            && footholds
+                .clone()
+                .any(|a| footholds.clone().any(|b| are_opposite([a, b], step)))
     }
 
     fn standing_over_crack(&mut self, center: Vec2, foothold: Vec3) -> Option<Standing> {
@@ -295,6 +308,13 @@ impl<'a, S: FloorSource> Surveyor<'a, S> {
                 .source
                 .obstructs(body(knee + inset), body(head - inset))
     }
+}
+
+/// Whether one foot can rest on two footholds, which are measured from its middle.
+fn are_opposite([a, b]: [Vec3; 2], step: f32) -> bool {
+    a != b
+        && a.xz().dot(b.xz()) <= -0.7 * a.xz().length() * b.xz().length()
+        && (a.y - b.y).abs() <= step
 }
 
 /// The point of a face that is nearest to `center`, a little inside it, if that is within a foot.
