@@ -164,35 +164,3 @@ fn whatever_damaged_floors_links_or_hierarchies_load_are_safe_to_use() {
     });
     assert_eq!(find(&floors, ends(&floors)).0, RouteOutcome::Found);
 }
-// GEN
-#[test]
-fn a_generate() {
-    let w = |n: &str, b: Vec<u8>| {
-        std::fs::write(
-            format!("{}/../fixtures/saves/nav/{n}", env!("CARGO_MANIFEST_DIR")),
-            b,
-        )
-        .unwrap()
-    };
-    let (f, g) = (yard(), linked_grid());
-    w("yard-2.bin", f.save());
-    w("yard-2.json", serde_json::to_vec(&f).unwrap());
-    w("grid-2.bin", g.save());
-    w("grid-2.json", serde_json::to_vec(&g).unwrap());
-    w("yard-tile-1.bin", f.save_tile([1, 0]).unwrap());
-    w(
-        "yard-hierarchy-1.bin",
-        RouteHierarchy::with_progress(&f, cart(), |_| {})
-            .unwrap()
-            .save(),
-    );
-    let r = find(&f, ends(&f)).1;
-    let mut p = NavPath::new();
-    p.set(&r);
-    let _ = p.steer([3.0, 0.0, 1.25]);
-    w("path-2.bin", p.save());
-    w("path-2.json", serde_json::to_vec(&p).unwrap());
-    let v = (cart().avoiding(4).escaping(), ladder(), barrel(), r);
-    w("values-2.json", serde_json::to_vec(&v).unwrap());
-    w("values-2.postcard", postcard::to_allocvec(&v).unwrap());
-}

@@ -222,7 +222,7 @@ impl<'a, S: FloorSource> Site<'a, S> {
             let to = self.standing(next);
             // An even stretch is the same from both ends.
             let comes_here =
-                self.floors.reached[next.index][turn(direction, 4) / 2] == floor.layer.into();
+                self.floors.reached[next.index][turn(direction, 4) / 2] == u16::from(floor.layer);
             ((is_bare || comes_here) && self.surveyor.is_even(from, to))
                 || self.surveyor.crosses(from, to)
         });
