@@ -118,7 +118,9 @@ impl Backlog {
     }
 
     pub fn first(&self, count: usize) -> impl Iterator<Item = [Vec2; 2]> + Clone {
-        self.tiles[..count].iter().map(|it| [it.area.min, it.area.max])
+        self.tiles[..count]
+            .iter()
+            .map(|it| [it.area.min, it.area.max])
     }
 
     /// Drops the first `count` tiles, and lets the others wait.

@@ -13,7 +13,14 @@ impl FloorGrid {
     /// other end could be anywhere.
     pub(super) fn hash_around(&self, cells: Rect, traveller: &Traveller) -> Option<u64> {
         let (store, tiling, body) = (&self.store, &self.store.layout.tiling, self.body(traveller));
-        let has_drops = |tile: usize| store.tiles[tile].records.iter().fold(0, |all, it| all | it.flags) & DROPS != 0;
+        let has_drops = |tile: usize| {
+            store.tiles[tile]
+                .records
+                .iter()
+                .fold(0, |all, it| all | it.flags)
+                & DROPS
+                != 0
+        };
         let margin = if tiling.touched_by(cells).any(has_drops) {
             3 * store.drop_span(body.metres)
         } else if body.is_wide || traveller.avoid != Tags::NONE {
@@ -22,29 +29,66 @@ impl FloorGrid {
         } else {
             1
         };
-        let add = |hash: u64, value: u64| (hash ^ value).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(29);
-        let (cells, mut hash) = (cells.grown(margin), mix(self.stamps.shape ^ store.settings.hash()));
+        let add = |hash: u64, value: u64| {
+            (hash ^ value)
+                .wrapping_mul(0x9E37_79B9_7F4A_7C15)
+                .rotate_left(29)
+        };
+        let (cells, mut hash) = (
+            cells.grown(margin),
+            mix(self.stamps.shape ^ store.settings.hash()),
+        );
         for number in tiling.touched_by(cells) {
             if self.links.count_in_tile(number) > 0 {
                 return None;
             }
-            let (tile, Rect { min, max }) = (&*store.tiles[number], tiling.cells(number).intersection(cells));
-            let obstacles = self.stamped.of(number).iter().filter_map(|&index| self.obstacles.at(index));
-            hash = add(hash, obstacles.fold(tile.is_loaded.into(), |sum: u64, it| sum.wrapping_add(it.1.hash())));
+            let (tile, Rect { min, max }) = (
+                &*store.tiles[number],
+                tiling.cells(number).intersection(cells),
+            );
+            let obstacles = self
+                .stamped
+                .of(number)
+                .iter()
+                .filter_map(|&index| self.obstacles.at(index));
+            hash = add(
+                hash,
+                obstacles.fold(tile.is_loaded.into(), |sum: u64, it| {
+                    sum.wrapping_add(it.1.hash())
+                }),
+            );
             for y in min.y..max.y + 1 {
                 let [first, last] = [min, max].map(|corner| place_in_tile(corner.with_y(y)));
                 for place in first..last + 1 {
                     for (index, layer) in tile.column(place).zip(0..u8::MAX) {
                         let record = tile.records[index];
-                        let masks = [record.reach, record.joins, record.steps, record.flags, record.clearance, 0, place as u8, (place >> 8) as u8];
-                        let floor = add(add(u64::from_le_bytes(masks), bits(tile.heights[index]) << 32), tile.kind(index).bits());
+                        let masks = [
+                            record.reach,
+                            record.joins,
+                            record.steps,
+                            record.flags,
+                            record.clearance,
+                            0,
+                            place as u8,
+                            (place >> 8) as u8,
+                        ];
+                        let floor = [
+                            u64::from_le_bytes(masks),
+                            bits(tile.heights[index]),
+                            tile.kind(index).bits(),
+                        ]
+                        .into_iter()
+                        .fold(0, add);
                         hash = add(hash, floor);
                         if record.flags & SHIFTED != 0 {
                             hash = add(hash, u64::from_le_bytes(tile.layers(index, layer)));
                         }
                     }
                 }
-                hash = tile.walls_in(first, last).flat_map(|wall| wall.words()).fold(hash, add);
+                hash = tile
+                    .walls_in(first, last)
+                    .flat_map(|wall| wall.words())
+                    .fold(hash, add);
             }
         }
         Some(mix(hash))

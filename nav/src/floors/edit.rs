@@ -63,11 +63,15 @@ impl FloorGrid {
                 .extend(loaded.map(|tile| (tile, tiling.cells(tile).intersection(cells))));
             work.changes.push(store.cells_within(0.51, min, max));
         }
-        work.parts.sort_unstable_by_key(|part| part.0); // Those of one tile are merged, in any order.
+        // Those of one tile are merged, so their order does not matter. A stable sort would allocate.
+        #[expect(clippy::disallowed_methods)]
+        work.parts.sort_unstable_by_key(|part| part.0);
         work.parts.dedup_by(|later, first| {
-            (later.0 == first.0)
-                .then(|| first.1 = first.1.union(later.1))
-                .is_some()
+            let is_same_tile = later.0 == first.0;
+            if is_same_tile {
+                first.1 = first.1.union(later.1);
+            }
+            is_same_tile
         });
         self.bake_parts(source).map_err(|error| {
             // A bad floor at the change says more than one in the margin.

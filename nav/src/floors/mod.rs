@@ -11,6 +11,7 @@
 
 mod bake;
 pub(crate) mod builder;
+mod contents;
 mod derive;
 mod edit;
 pub(crate) mod explain;

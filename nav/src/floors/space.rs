@@ -17,6 +17,7 @@ use crate::surface::ground::Ground;
 use crate::surface::links::Way;
 use crate::surface::targets::{Targets, shortcuts_hash};
 use crate::tiles::direction::{self, OFFSETS, in_mask};
+use crate::tiles::rect::Rect;
 use crate::tiles::stamps::{Stamps, cells_of_block};
 use crate::tiles::tiling::{SIDE, place_in_tile};
 use crate::{
@@ -377,7 +378,7 @@ impl BuiltIn<FloorNode> for FloorGrid {
         let floor = self
             .plain_floor(node, traveller)
             .filter(|_| node.layer == 0)?;
-        let walks = View::new(self, traveller).walks(floor).unwrap_or(0);
+        let walks = View::new(self, traveller).half_walks(floor).unwrap_or(0);
         for direction in in_mask(walks & wanted) {
             costs[direction] = self.plain_cost(floor, direction);
         }
@@ -392,6 +393,10 @@ impl BuiltIn<FloorNode> for FloorGrid {
         );
         (to.layer == from.layer && floor.record().steps >> direction & 1 == 1)
             .then(|| Cost(self.plain_cost(floor, direction)))
+    }
+
+    fn contents(&self, cells: Rect, traveller: &Traveller) -> Option<u64> {
+        self.hash_around(cells, traveller)
     }
 
     fn linked_tiles(&self, tile: usize, visit: &mut dyn FnMut(usize)) {

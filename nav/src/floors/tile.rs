@@ -116,6 +116,20 @@ impl Kind {
 }
 
 impl StoredWall {
+    /// All of it, for a hash.
+    pub fn words(&self) -> [u64; 2] {
+        let ends: [u16; 4] = core::array::from_fn(|i| self.ends[i / 2][i % 2] as u16);
+        [
+            pack(&[
+                self.place,
+                self.layer.into(),
+                self.cell[0] as u16,
+                self.cell[1] as u16,
+            ]),
+            pack(&ends),
+        ]
+    }
+
     /// In cells from a point that is `from` cells from its floor's centre.
     #[inline(always)]
     pub fn seen_from(&self, from: IVec2) -> Wall {
@@ -240,25 +254,7 @@ impl Tile {
                     record.flags,
                 ]))
         });
-        let pack = |words: &[u16]| {
-            words
-                .iter()
-                .fold(0, |packed, &word| packed << 16 | u64::from(word))
-        };
-        let walls = self.walls.iter().flat_map(
-            |StoredWall {
-                 place,
-                 layer,
-                 cell,
-                 ends,
-             }| {
-                let ends: [u16; 4] = core::array::from_fn(|i| ends[i / 2][i % 2] as u16);
-                [
-                    pack(&[*place, (*layer).into(), cell[0] as u16, cell[1] as u16]),
-                    pack(&ends),
-                ]
-            },
-        );
+        let walls = self.walls.iter().flat_map(StoredWall::words);
         let hash = floors.fold(self.is_loaded.into(), add);
         let hash = self
             .cells
@@ -410,4 +406,10 @@ impl TileWriter {
     fn layer(&self) -> u8 {
         (self.tile.records.len() - self.tile.column(self.place).start) as u8
     }
+}
+
+fn pack(words: &[u16]) -> u64 {
+    words
+        .iter()
+        .fold(0, |packed, &word| packed << 16 | u64::from(word))
 }

@@ -182,20 +182,29 @@ impl<'a> View<'a> {
     /// If the body fits: the directions of its two-way steps, as bits.
     #[inline(always)]
     pub fn walks(&self, floor: FloorRef<'_>) -> Option<u8> {
-        let steps = floor.is_open().then(|| floor.record().steps)?;
+        let steps = self.half_walks(floor)?;
         if !self.body.is_wide {
             return Some(steps);
         }
-        Some(
-            in_mask(steps & self.free(floor)?).fold(0, |walks, direction| {
-                let free = self
-                    .grid
-                    .store
-                    .reached(floor, direction)
-                    .and_then(|next| self.free(next));
-                walks | (free.unwrap_or(0) >> turn(direction, 4) & 1) << direction
-            }),
-        )
+        Some(in_mask(steps).fold(0, |walks, direction| {
+            let free = self
+                .grid
+                .store
+                .reached(floor, direction)
+                .and_then(|next| self.free(next));
+            walks | (free.unwrap_or(0) >> turn(direction, 4) & 1) << direction
+        }))
+    }
+
+    /// The same, but a wide body may find no room on the second half of a step.
+    #[inline(always)]
+    pub fn half_walks(&self, floor: FloorRef<'_>) -> Option<u8> {
+        let steps = floor.is_open().then(|| floor.record().steps)?;
+        Some(if self.body.is_wide {
+            steps & self.free(floor)?
+        } else {
+            steps
+        })
     }
 
     /// For a wide body, what [`Record::free`](super::tile::Record) is for the baked walker. The

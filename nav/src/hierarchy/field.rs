@@ -171,12 +171,10 @@ impl RouteField {
             space.key(start).is_some() && space.has_room_for(start, &hierarchy.traveller)
         });
         let start = start.filter(|_| self.advance(space, hierarchy, u32::MAX) == FlowOutcome::Done);
-        let Some((tile, slot)) =
-            start.and_then(|start| hierarchy.locate(Address::of(space.tiles()?, start)?))
-        else {
+        let Some(start) = start.and_then(|start| Address::of(space.tiles()?, start)) else {
             return RouteOutcome::InvalidEndpoint;
         };
-        if self.write_path(space, hierarchy, tile, slot).is_none()
+        if self.write_path(space, hierarchy, start).is_none()
             || !write_path(space, &hierarchy.traveller, &self.path, route)
         {
             route.clear();
@@ -415,25 +413,23 @@ impl RouteField {
         Some(&self.floods[place])
     }
 
-    fn write_path<S: SearchSpace>(
+    /// The cost of the best way out of a slot, and the state of its first portal if it has one.
+    fn set_off<S: SearchSpace>(
         &mut self,
         space: &S,
         hierarchy: &RouteHierarchy,
-        mut tile: usize,
-        mut slot: u32,
-    ) -> Option<()> {
+        tile: usize,
+        slot: u32,
+    ) -> Option<(u64, u32)> {
         let (table, first) = (
             &hierarchy.tables[tile],
             self.portals.blocks[self.portals.find(tile)?].first,
         );
         let through = |portal: usize| {
-            Some((
-                table
-                    .walk(slot, portal, |_| {})?
-                    .checked_add(self.portals.costs[first + portal])
-                    .filter(|&cost| cost != FAR)?,
-                portal,
-            ))
+            let cost = table
+                .walk(slot, portal, |_| {})?
+                .saturating_add(self.portals.costs[first + portal]);
+            Some((cost, (first + portal) as u32))
         };
         let best = (0..table.portals.len()).filter_map(through).min();
         let direct = if self.goals.in_tile(tile).is_empty() {
@@ -441,10 +437,22 @@ impl RouteField {
         } else {
             self.goals.flooded_cost(space, hierarchy, tile, slot)
         };
-        let mut state = match best {
-            Some((cost, portal)) if cost < direct => (first + portal) as u32,
-            _ => Some(ORIGIN).filter(|_| direct != FAR)?,
-        };
+        best.filter(|best| best.0 < direct)
+            .or((direct != FAR).then_some((direct, ORIGIN)))
+    }
+
+    fn write_path<S: SearchSpace>(
+        &mut self,
+        space: &S,
+        hierarchy: &RouteHierarchy,
+        start: Address,
+    ) -> Option<()> {
+        // On a shared line the best of its tiles counts.
+        let ways = start.tiles(&hierarchy.tiling).filter_map(|tile| {
+            let slot = hierarchy.slot_in(tile, start)?;
+            Some((self.set_off(space, hierarchy, tile, slot)?, tile, slot))
+        });
+        let ((_, mut state), mut tile, mut slot) = ways.min()?;
         let (mut writer, mut is_first) = (PathWriter::new(space, hierarchy, &mut self.path), true);
         writer.push(tile, slot);
         // Each state leads to the portal by which the build entered its tile, and that to the next state.

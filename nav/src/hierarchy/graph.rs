@@ -175,6 +175,15 @@ impl Graph {
                 }
             });
         }
+        for slot in (0..PLACES as usize).filter(|&slot| traveller.radius > 0.0 && is_plain[slot]) {
+            for way in 0..8 {
+                if self.targets[self.targets[slot][way] as usize][direction::turn(way, 4)]
+                    != slot as u32
+                {
+                    (self.targets[slot][way], self.costs[slot][way]) = (slot as u32, NO_STEP);
+                }
+            }
+        }
         // Links come in the order of their ids, which depends on history.
         self.jumps
             .sort_by_key(|jump| (jump.from, jump.to.cell.to_array(), jump.to.rank, jump.cost));

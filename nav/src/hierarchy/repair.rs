@@ -19,7 +19,7 @@ use crate::tiles::direction::OFFSETS;
 use crate::tiles::paged::Paged;
 use crate::tiles::rect::Rect;
 use crate::tiles::tile_regions::{Components, Part};
-use crate::tiles::tiling::Tiling;
+use crate::tiles::tiling::{SIDE, Tiling};
 use crate::{Cost, Progress, SearchSpace, TiledSpace};
 
 /// The stamps of the space that a hierarchy is right for: of each tile, and of each square above.
@@ -135,6 +135,7 @@ impl RouteHierarchy {
             .into_iter()
             .map(|table| known.get_or(table.hash, || table))
             .collect();
+        (0..total).for_each(|tile| _ = self.read_contents(space, tile));
         self.settle(space, &mut work);
         self.regions.shrink();
         self.name();
@@ -165,6 +166,9 @@ impl RouteHierarchy {
                 fast.inspect(|fast| fast.linked_tiles(near, &mut |far| work.tiles.push(far)));
             }
         }
+        work.tiles.sort_unstable();
+        work.tiles.dedup();
+        work.tiles.retain(|&tile| self.read_contents(space, tile));
         self.remake(space, &mut work);
         if !work.changed.is_empty() {
             self.settle(space, &mut work);
@@ -175,6 +179,17 @@ impl RouteHierarchy {
         work.maker.known.0.clear();
         self.work.0 = work;
         count
+    }
+
+    /// Notes what a tile's steps now follow from. Returns false if that is what they followed from before.
+    fn read_contents<S: SearchSpace>(&mut self, space: &S, tile: usize) -> bool {
+        let corner = corner(&self.tiling, tile);
+        let hash = space
+            .built_in(Sealed)
+            .and_then(|fast| fast.contents(Rect::new(corner, corner + SIDE), &self.traveller));
+        let (old, new) = (self.contents.get(tile), hash.unwrap_or(0));
+        self.contents.set(tile, new);
+        new == 0 || new != old
     }
 
     /// Makes the tables of the listed tiles again, and lists those that differ as changed.

@@ -14,6 +14,7 @@ use crate::check::{CELL_SIZE, COORDINATE};
 use crate::space::tiled_space::TOP_LEVEL;
 use crate::store::mix::mix_all;
 use crate::store::scratch::Scratch;
+use crate::tiles::paged::Paged;
 use crate::tiles::tile_regions::{Part, TileRegions};
 use crate::tiles::tiling::Tiling;
 use crate::{CellGrid, NavError, Progress, SearchSpace, Traveller};
@@ -47,6 +48,8 @@ pub struct RouteHierarchy {
     pub(super) tiling: Tiling,
     pub(super) tables: Vec<Arc<Table>>,
     pub(super) seen: Seen,
+    /// For each tile, a hash of what its table was last found right for, or 0. It only saves work.
+    pub(super) contents: Paged<u64, 256>,
     /// Every jump, sorted.
     pub(super) arrivals: Arc<Vec<Arrival>>,
     /// The least cost of crossing a cell along an axis, and what a diagonal adds to that.
@@ -246,6 +249,7 @@ impl RouteHierarchy {
             tiling,
             tables: vec![Arc::default(); tiling.count()],
             seen: Seen::default(),
+            contents: Paged::new(0),
             arrivals: Arc::default(),
             least_costs: [0; 2],
             shortcuts: Arc::default(),

@@ -6,6 +6,7 @@ use super::search_space::SearchSpace;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
 use crate::engine::records::{Trail, Visit};
+use crate::tiles::rect::Rect;
 use crate::tiles::stamps::Stamps;
 use crate::{Cost, LinkId, Route, Step, Traveller};
 
@@ -47,6 +48,8 @@ pub trait BuiltIn<N> {
 
     /// If all of a node's steps are walks to the first nodes of neighbouring cells, which cost the same
     /// both ways: their directions as bits. It writes the `costs` of those that are `wanted`.
+    ///
+    /// For a traveller with a radius, one of them is a step only if its end has the reverse.
     fn plain_walks(
         &self,
         _node: N,
@@ -59,6 +62,11 @@ pub trait BuiltIn<N> {
 
     /// The cost of a step that the traveller is known to have, where that is quickly told.
     fn plain_walk(&self, _ends: [N; 2], _traveller: &Traveller) -> Option<Cost> {
+        None
+    }
+
+    /// A hash of all that decides a traveller's steps out of some cells, if that is quickly told.
+    fn contents(&self, _cells: Rect, _traveller: &Traveller) -> Option<u64> {
         None
     }
 

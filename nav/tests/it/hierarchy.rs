@@ -331,3 +331,23 @@ fn warm_routes_and_fields_allocate_nothing() {
     assert!(allocation_counter::measure(&mut round).count_total > 0);
     assert_eq!(allocation_counter::measure(round).count_total, 0);
 }
+
+#[test]
+fn one_who_takes_a_new_route_from_a_field_at_every_step_arrives() {
+    let grid = marsh(100);
+    let hierarchy = RouteHierarchy::new(&grid).unwrap();
+    for_seeds(40, |rng| {
+        let (mut field, mut route) = (RouteField::new(), Route::new());
+        let nodes = underfoot_fixtures::nav::nodes_of(&grid);
+        let (mut at, goal) = (rng.pick(&nodes), rng.pick(&nodes));
+        assert_eq!(field.build(&grid, &hierarchy, &[goal]), FlowOutcome::Done);
+        let ends = (0..2000).any(|_| {
+            let _ = field.route(&grid, &hierarchy, at, &mut route);
+            route.nodes().get(1).map(|&next| at = next).is_none()
+        });
+        assert!(
+            ends && (at == goal || !grid.are_connected(at, goal)),
+            "{at} for {goal}"
+        );
+    });
+}
