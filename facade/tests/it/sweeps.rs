@@ -426,7 +426,9 @@ fn an_agent_with_its_feet_on_the_ground_arrives_on_every_route() {
                     )
                 };
                 let rim = (0..16).filter_map(|turn| {
-                    under(0.28 * Vec2::from(libm::sincosf(turn as f32 * 0.3927)))
+                    under(
+                        0.28 * Vec2::from(libm::sincosf(turn as f32 * std::f32::consts::FRAC_PI_8)),
+                    )
                 });
                 let (middle, highest) = (
                     under(Vec2::ZERO).unwrap(),

@@ -108,10 +108,8 @@ impl Padded {
 
 impl Bitmap {
     fn filled(bits: usize, byte: u8) -> Self {
-        Self(vec![
-            Arc::new([byte; PAGE + 8]);
-            (bits / 8 + 9).div_ceil(PAGE)
-        ])
+        let page = Arc::new([byte; PAGE + 8]);
+        Self(vec![page; (bits / 8 + 9).div_ceil(PAGE)])
     }
 
     #[inline(always)]

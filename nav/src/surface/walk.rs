@@ -85,6 +85,7 @@ impl<'a, G: WalkGrid> Walk<'a, G> {
     }
 
     /// The body's radius on this grid, in metres.
+    #[expect(clippy::misnamed_getters, reason = "the body's own radius is in cells")]
     pub fn radius(&self) -> f32 {
         self.body().metres
     }

@@ -42,7 +42,7 @@ pub fn rows_at(side: u32, corpus: Option<&Path>) -> Result<Vec<Row>> {
 }
 
 /// Winding roads cost 1, patches of mud 4, and the rest 1.5.
-fn mud_and_roads(x: f32, z: f32) -> f32 {
+pub fn mud_and_roads(x: f32, z: f32) -> f32 {
     if hills(2, x / 300.0, z / 300.0).abs() < 0.012 {
         1.0
     } else if hills(3, x / 60.0, z / 60.0) > 0.15 {
