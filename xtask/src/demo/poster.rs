@@ -12,11 +12,11 @@ use crate::picture::{Canvas, Color};
 const WHOLE: [u32; 2] = [1600, 760];
 const CLOSE: [u32; 2] = [797, 460];
 /// The ticks after a burst at which it looks best.
-const BLOOM: u32 = 7;
+const BLOOM: u32 = 5;
 
 /// About how many ticks it takes to cross the field.
 pub fn trip_ticks(battle: &Battle) -> u32 {
-    (battle.terrain.max().max_element() / 4.5) as u32 * TICKS_A_SECOND
+    (battle.terrain.max().max_element() / 5.0) as u32 * TICKS_A_SECOND
 }
 
 /// A shell has just hit the bridge. Failing that, it is the first burst of the march's middle.

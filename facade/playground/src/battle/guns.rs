@@ -11,9 +11,9 @@ use super::world::TICKS_A_SECOND;
 use crate::shapes::{heading, lift};
 
 /// The ticks from the order to the burst.
-pub(super) const FLIGHT: u32 = 12;
+pub(super) const FLIGHT: u32 = 8;
 /// The ticks for which a burst's smoke can be seen.
-pub(super) const SMOKE: u32 = 120;
+pub(super) const SMOKE: u32 = 80;
 /// One shell in so many of a barrage sets the grass alight.
 const INCENDIARY: u32 = 40;
 

@@ -24,7 +24,7 @@ impl Valley {
     /// The z of the road's middle.
     pub fn road(self, x: f32) -> f32 {
         let along = x / self.side;
-        let bend = smooth_step(0.43, 0.27, along) * libm::sinf(along * 14.0 + 3.0);
+        let bend = smooth_step(0.3, 0.1, along) * libm::sinf(along * 14.0 + 3.0);
         self.side * (0.5 + 0.045 * bend)
     }
 
@@ -33,19 +33,9 @@ impl Valley {
         self.side * (0.72 + 0.025 * libm::sinf((z / self.side - 0.5) * 9.0))
     }
 
-    /// The middle of the pass.
-    pub fn pass(self) -> Vec2 {
-        Vec2::new(0.3 * self.side, self.road(0.3 * self.side))
-    }
-
     /// The middle of the town.
     pub fn town(self) -> Vec2 {
         Vec2::new(0.53, 0.5) * self.side
-    }
-
-    /// The z of the two places where the ravine's banks can be walked.
-    pub fn fords(self) -> [f32; 2] {
-        [0.3, 0.7].map(|share| share * self.side)
     }
 
     pub(super) fn field(self) -> Result<HeightField> {
@@ -69,20 +59,19 @@ impl Valley {
         let backdrop = 0.05 * side * smooth_step(0.24, 0.0, share.y) * (1.0 + noise(2, 0.12));
 
         let from_crest = (share.x - 0.3 - 0.03 * noise(3, 0.16)).abs();
-        let mouth = 8.0 + 0.016 * side;
+        let mouth = 4.0 + 0.04 * side;
         let ridge = smooth_step(0.075, 0.0, from_crest)
             * smooth_step(
                 mouth,
-                mouth + 0.08 * side,
+                mouth + 0.07 * side,
                 from_road + 0.02 * side * noise(6, 0.05),
             )
             * smooth_step(1.15, 0.55, share.y);
         let crags = 1.15 - 0.8 * noise(4, 0.09).abs() - 0.35 * noise(5, 0.03).abs();
 
-        let ford = self
-            .fords()
-            .map(|z| smooth_step(0.1 * side, 0.045 * side, (at.y - z).abs()));
-        let bank = 3.5 + 24.0 * (ford[0] + ford[1]);
+        // To each side of the bridge is a ford, where the banks are gentle.
+        let from_ford = ((at.y - side / 2.0).abs() - 44.0 - 0.05 * side).abs() - 0.025 * side;
+        let bank = 3.5 + 24.0 * smooth_step(22.0, 4.0, from_ford);
         let ravine = smooth_step(Self::BED + bank, Self::BED, from_river);
 
         wild * (rolling + backdrop) + 0.075 * side * ridge * crags - Self::DEPTH * ravine

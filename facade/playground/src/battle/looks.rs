@@ -351,7 +351,7 @@ pub fn puffs(battle: &Battle) -> Vec<Puff> {
             }
             continue;
         }
-        let (life, spread) = (age / SMOKE as f32, age / (age + 5.0));
+        let (life, spread) = (age / SMOKE as f32, age / (age + 3.5));
         for _ in 0..12 {
             let way = lift(
                 heading(rng.float(0.0..TAU)) * rng.float(0.3..4.0),
@@ -367,7 +367,7 @@ pub fn puffs(battle: &Battle) -> Vec<Puff> {
             );
         }
         // Jets of earth, and shorter ones of fire inside them.
-        for jet in (0..22).filter(|_| age < 24.0) {
+        for jet in (0..22).filter(|_| age < 18.0) {
             let (is_fire, out) = (
                 jet >= 10,
                 heading(rng.float(0.0..TAU)) * rng.float(0.5..6.0),
@@ -382,7 +382,7 @@ pub fn puffs(battle: &Battle) -> Vec<Puff> {
                     smooth_step(0.4, 1.0, along),
                 );
                 let tint = if is_fire {
-                    mix(glow, soot, smooth_step(9.0, 22.0, age))
+                    mix(glow, soot, smooth_step(6.0, 16.0, age))
                 } else {
                     soot
                 };
@@ -390,14 +390,14 @@ pub fn puffs(battle: &Battle) -> Vec<Puff> {
                     burst.at + tip * along,
                     2.1 - 1.5 * along,
                     tint,
-                    0.9 * smooth_step(24.0, 12.0, age),
+                    0.9 * smooth_step(18.0, 9.0, age),
                 );
             }
         }
     }
     for at in battle.terrain.burning_points() {
         let mut rng = Rng::new(u64::from(at.x.to_bits()) << 32 | u64::from(at.z.to_bits()));
-        let life = (now / 14.0 + rng.unit()).fract();
+        let life = (now / 10.0 + rng.unit()).fract();
         let sway = Vec2::new(rng.float(-0.2..0.5), rng.float(-0.3..0.3)) * life;
         add(
             at + lift(sway, 0.3 + 1.3 * life),
@@ -406,7 +406,7 @@ pub fn puffs(battle: &Battle) -> Vec<Puff> {
             0.9,
         );
         if rng.chance(0.15) {
-            let life = (now / 70.0 + rng.unit()).fract();
+            let life = (now / 50.0 + rng.unit()).fract();
             add(
                 at + Vec3::new(3.0, 7.0, -1.0) * life + Vec3::Y,
                 0.8 + 2.0 * life,

@@ -13,7 +13,7 @@ use crate::shapes::lift;
 /// In metres.
 pub const TANK_RADIUS: f32 = 1.5;
 /// In metres a second: a run.
-const SPEED: f32 = 4.5;
+const SPEED: f32 = 5.0;
 /// The metres between soldiers in their ranks.
 const SPACING: f32 = 1.25;
 /// The lane between two companies, where their tanks stand, in such spaces.
@@ -50,7 +50,7 @@ pub(super) fn muster(
     };
     let mut squares = survey(terrain, floors, ranks)?;
     let room: usize = squares.iter().map(|it| it.soldiers.len()).sum();
-    let count = wanted.map_or((room / 10).clamp(1, USUAL), |it| it as usize);
+    let count = wanted.map_or((room / 16).clamp(1, USUAL), |it| it as usize);
     let most = room.div_ceil(3);
     ensure!(
         (1..=most).contains(&count),
@@ -67,13 +67,20 @@ pub(super) fn muster(
         Vec2::X
     };
     let (middle, reach) = ((min + max) / 2.0, (max - min) / 2.0 * ahead * 0.9);
-    let starts = take_nearest(&mut squares, middle - reach, count, 1);
+    // Nearness is measured so that the army forms a column, and a large one a long column.
+    let weights = ahead + (1.0 - ahead) * if ranks > 14 { 4.0 } else { 2.4 };
+    let starts = take_nearest(&mut squares, (middle - reach, weights), count, 1);
     let full = squares
         .iter()
         .map(|it| it.soldiers.len())
         .max()
         .unwrap_or(0);
-    let mut goals = take_nearest(&mut squares, middle + reach, 2 * count, full * 3 / 4);
+    let mut goals = take_nearest(
+        &mut squares,
+        (middle + reach, weights),
+        count * 3 / 2,
+        full * 3 / 4,
+    );
     let mean =
         |all: &[Square]| all.iter().map(|it| it.center.xz()).sum::<Vec2>() / all.len() as f32;
     let shift = mean(&goals) - mean(&starts);
@@ -178,8 +185,18 @@ fn survey(terrain: &Terrain, floors: &FloorGrid, ranks: i32) -> Result<Vec<Squar
 }
 
 /// Takes the squares nearest to a point that have at least `least` places, until they hold `count`.
-fn take_nearest(squares: &mut Vec<Square>, to: Vec2, count: usize, least: usize) -> Vec<Square> {
-    squares.sort_by_key(|it| it.center.xz().distance_squared(to).to_bits());
+fn take_nearest(
+    squares: &mut Vec<Square>,
+    (to, weights): (Vec2, Vec2),
+    count: usize,
+    least: usize,
+) -> Vec<Square> {
+    squares.sort_by_key(|it| {
+        ((it.center.xz() - to) * weights)
+            .abs()
+            .max_element()
+            .to_bits()
+    });
     let mut room = 0;
     let is_needed = |square: &mut Square| {
         let is_taken = room < count && square.soldiers.len() >= least;

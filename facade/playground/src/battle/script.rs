@@ -12,7 +12,7 @@ const AGENTS_A_SHELL: usize = 2500;
 const PATIENCE: u32 = 90;
 const LONGEST: u32 = 20 * 60;
 
-/// Shells the army, and brings the bridge down when a third of it has been on it.
+/// Shells the army, and brings the bridge down when a fifth of it has been on it.
 #[derive(Default)]
 pub struct Script {
     has_shelled_bridge: bool,
@@ -35,7 +35,7 @@ impl Script {
             battle.obey(&Command::Barrage { shells_a_second })?;
             return Ok(true);
         }
-        let is_due = !self.has_shelled_bridge && 3 * census.over_bridge >= census.agents;
+        let is_due = !self.has_shelled_bridge && 5 * census.over_bridge >= census.agents;
         if let Some(bridge) = battle.works().bridge.filter(|_| is_due) {
             battle.obey(&Command::Shell {
                 at: bridge.center.xz().into(),

@@ -89,7 +89,7 @@ impl Works {
             lookout: lift(town, land.height_at(town.x, town.y).unwrap_or(0.0) + 20.0),
             bridge: valley.map(|it| Bridge {
                 center: Vec3::new(it.river(it.side / 2.0), 0.1, it.side / 2.0),
-                half: Vec2::new(13.0, 4.0 + 0.005 * it.side),
+                half: Vec2::new(13.0, 3.5 + 0.0085 * it.side),
             }),
         }
     }
@@ -107,23 +107,29 @@ impl Works {
 
     /// Grass, with a paved road and a sandy river bed.
     pub(super) fn layout(&self) -> TerrainLayout {
-        let mut layout = TerrainLayout::new("lawn");
+        let layout = TerrainLayout::new("lawn");
         let Some(valley) = self.valley else {
             return layout;
         };
+        // Short pieces are quick to look up. They overlap, since a zone does not hold its own edge.
         let pieces =
-            (0..valley.side as u32 / 8).map(|piece| [piece, piece + 1].map(|it| it as f32 * 8.0));
-        for [a, b] in pieces {
-            let road = [(a, -3.5), (b, -3.5), (b, 3.5), (a, 3.5)]
-                .map(|(x, side)| [x, valley.road(x) + side]);
-            let bed = [(a, -7.0), (b, -7.0), (b, 7.0), (a, 7.0)]
-                .map(|(z, side)| [valley.river(z) + side, z]);
-            if (a - valley.river(valley.side / 2.0) + 4.0).abs() > 12.0 {
-                layout = layout.with_polygon(road, "road");
-            }
-            layout = layout.with_polygon(bed, "sand");
-        }
-        layout
+            (0..valley.side as u32 / 8).map(|piece| [-0.2, 8.2].map(|it| piece as f32 * 8.0 + it));
+        let strip = |[a, b]: [f32; 2], half: f32| [(a, -half), (b, -half), (b, half), (a, half)];
+        let roads = pieces
+            .clone()
+            .filter(|[a, _]| (a + 4.0 - valley.river(valley.side / 2.0)).abs() > 12.0);
+        let layout = roads.fold(layout, |layout, ends| {
+            layout.with_polygon(
+                strip(ends, 3.5).map(|(x, side)| [x, valley.road(x) + side]),
+                "road",
+            )
+        });
+        pieces.fold(layout, |layout, ends| {
+            layout.with_polygon(
+                strip(ends, 7.0).map(|(z, side)| [valley.river(z) + side, z]),
+                "sand",
+            )
+        })
     }
 }
 
@@ -141,7 +147,7 @@ impl House {
         })
     }
 
-    /// The ends of the roof's ridge. The roof is too steep to be a floor.
+    /// The ends of the roof's ridge.
     pub fn ridge(&self) -> [Vec3; 2] {
         let half = (self.max.z - self.min.z) / 2.0;
         [self.min.x, self.max.x].map(|x| Vec3::new(x, self.max.y + 1.1 * half, self.min.z + half))

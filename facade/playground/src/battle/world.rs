@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use underfoot::crowd::{AgentId, AgentState, AgentStatus};
 use underfoot::glam::{Vec2, Vec3, Vec3Swizzles};
 use underfoot::ground::{ColliderSet, Solid, SolidId};
-use underfoot::nav::{Floor, Obstacle};
+use underfoot::nav::Obstacle;
 use underfoot::prelude::*;
-use underfoot::terrain::{Flame, Grading};
+use underfoot::terrain::{Budgets, Flame, Grading};
 use underfoot_fixtures::Digest;
 
 use super::command::Command;
@@ -22,12 +22,16 @@ use crate::Host;
 use crate::shapes::heading;
 
 /// The rate of the simulation.
-pub const TICKS_A_SECOND: u32 = 30;
+pub const TICKS_A_SECOND: u32 = 20;
 const TICK: f32 = 1.0 / TICKS_A_SECOND as f32;
 /// The side of a cell of the terrain and of the floors, in metres.
 const CELL: f32 = 0.5;
 /// The tiles of floors that are baked again in one tick.
-const TILE_BUDGET: u32 = 2;
+const TILE_BUDGET: u32 = 1;
+/// The clods that a shell throws. Each changes a tile where it lands.
+const CLODS: u32 = 10;
+/// In radians. At 45° the walls of a crater would trap whoever stood where the shell fell.
+const STEEPEST: f32 = 0.87;
 const SHELL_JOULES: f32 = 5e7;
 /// A burst throws agents within this many metres, the nearest at this many metres a second.
 const BLAST: f32 = 9.0;
@@ -148,6 +152,7 @@ impl Battle {
             .cell_size(CELL)
             .base(land.into_base())
             .layout(works.layout())
+            .budgets(Budgets::default().with_pieces_per_blow(CLODS))
             .seed(seed)
             .build()?;
 
@@ -160,9 +165,13 @@ impl Battle {
         }
         let mut floors = FloorGrid::builder(min, max)
             .cell_size(CELL)
-            .walker(Walker::default().with_max_drop(0.4))
+            .walker(
+                Walker::default()
+                    .with_max_drop(0.4)
+                    .with_max_slope(STEEPEST),
+            )
             .max_radius(TANK_RADIUS)
-            .bake_with_progress(&floor_source(&terrain, &solids)?, |at| {
+            .bake_with_progress(&ground(&terrain, &solids)?.as_floors(), |at| {
                 (host.progress)("Baking the floors", at.done as f32 / at.total as f32);
             })?;
         for tree in &works.trees {
@@ -193,7 +202,7 @@ impl Battle {
         })
     }
 
-    /// Advances a thirtieth of a second.
+    /// Advances a twentieth of a second.
     ///
     /// # Errors
     /// Only through a fault of this program or the library.
@@ -204,7 +213,7 @@ impl Battle {
         let shelled = (host.clock)();
         let tiles = self.watch.catch_up(
             &self.terrain,
-            &floor_source(&self.terrain, &self.solids)?,
+            &ground(&self.terrain, &self.solids)?.as_floors(),
             &mut self.floors,
         )?;
         let baked = (host.clock)();
@@ -390,9 +399,10 @@ impl Battle {
         let Stage { works, army, .. } = &*self.stage;
         if let Some(bridge) = works
             .bridge
-            .filter(|_| self.bridge_fell.is_none() && self.ticks.is_multiple_of(8))
+            .filter(|_| self.bridge_fell.is_none() && self.ticks.is_multiple_of(5))
         {
-            self.crowd.near(bridge.center, 11.0, &mut self.nearby);
+            self.crowd
+                .near(bridge.center, bridge.half.length(), &mut self.nearby);
             for &id in &self.nearby {
                 let feet = self.crowd.agent(id).map(|it| it.position);
                 if let Some(feet) = feet.filter(|it| bridge.covers(it.xz(), 0.0)) {
@@ -425,15 +435,4 @@ fn ground<'a>(
         terrain.as_ground(),
         ColliderSurface::new(solids, -1e5, 1e5)?,
     ))
-}
-
-/// Steep ground, such as a crater's wall, costs double, so that routes bend round it.
-fn floor_source<'a>(
-    terrain: &'a Terrain,
-    solids: &'a ColliderSet,
-) -> Result<impl FloorSource + Sync + 'a> {
-    let rule = |_, _, hit: &SurfaceHit, floor: Floor| {
-        floor.with_cost(if hit.normal.y < 0.88 { 2.0 } else { 1.0 })
-    };
-    Ok(underfoot::GroundFloors::new(ground(terrain, solids)?).with_rule(rule))
 }

@@ -13,7 +13,7 @@ use super::message::{Phase, Ray, Reply, Request, SceneName, Style, Tool, View, m
 use crate::Host;
 use crate::battle::looks::{self, Model};
 use crate::battle::{Battle, Command, Setup, TickTimes, Timeline};
-use crate::shapes::{Instance, Mesh, color, lift};
+use crate::shapes::{Instance, Mesh, color, lift, mix};
 
 /// The longest side of the land, in metres.
 pub const SIDE: u32 = 320;
@@ -69,11 +69,17 @@ impl Battlefield {
 
         let (max, count) = (battle.terrain.max(), battle.crowd.len());
         let army = battle.agents().map(|it| it.position).sum::<Vec3>() / count as f32;
+        let ahead = mix(army, lift(max / 2.0, army.y), 0.7);
         reply.view = Some(View {
             scene: SceneName::Battlefield,
-            target: (army * 0.42 + lift(max / 2.0, army.y) * 0.58).into(),
+            target: ahead
+                .with_y(battle.terrain.height_at(ahead.x, ahead.z).unwrap_or(army.y))
+                .into(),
             radius: 0.3 * max.max_element(),
-            bounds: [[0.0, -10.0, 0.0], lift(max, army.y + 60.0).into()],
+            bounds: [
+                [0.0, -10.0, 0.0],
+                lift(max, army.y + 0.4 * max.max_element()).into(),
+            ],
         });
         Ok(Self {
             fog: ViewGrid::new([0.0; 2], FOG_CELL, (max / FOG_CELL).ceil().as_uvec2())?,

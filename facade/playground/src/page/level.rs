@@ -2,11 +2,12 @@
 
 use anyhow::{Result, ensure};
 use underfoot::glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use underfoot::ground::Part;
 use underfoot::nav::{Closure, DebugShape, Link, Obstacle, TILE_SIDE, Traveller};
 use underfoot::prelude::*;
 
 use super::Scene;
-use super::message::{Phase, Reply, Request, SceneName, Style, Tool, View, milliseconds};
+use super::message::{Phase, Ray, Reply, Request, SceneName, Style, Tool, View, milliseconds};
 use crate::Host;
 use crate::shapes::{Mesh, color, mix};
 
@@ -20,6 +21,7 @@ const HUES: [u32; 8] = [
 
 pub struct Level {
     surface: MeshSurface,
+    triangles: Vec<[Vec3; 3]>,
     bounds: [Vec3; 2],
     /// What the next bake will use.
     walker: Walker,
@@ -59,6 +61,7 @@ impl Level {
         )?;
         let mut level = Self {
             surface,
+            triangles,
             bounds: [min, max],
             walker: Walker::default(),
             cell_size: 0.2,
@@ -74,9 +77,17 @@ impl Level {
         level.bake(host)?;
 
         let mut mesh = Mesh::default();
-        for triangle in &triangles {
-            let height = (triangle.iter().sum::<Vec3>().y / 3.0 - min.y) / (max.y - min.y + 1.0);
-            mesh.polygon(triangle, mix(color(0xB8AD9A), color(0xE9E0CE), height));
+        level
+            .triangles
+            .iter()
+            .for_each(|triangle| mesh.polygon(triangle, Vec3::ONE));
+        let [low, high] = [0xB8AD9A, 0xE9E0CE].map(color);
+        for vertex in &mut mesh.vertices {
+            vertex.color = mix(
+                low,
+                high,
+                (vertex.position.y - min.y) / (max.y - min.y + 1.0),
+            );
         }
         reply.mesh("level", Style::Solid, &mesh);
         reply.view = Some(View {
@@ -84,7 +95,7 @@ impl Level {
             target: ((min + max) / 2.0)
                 .with_y(min.y * 0.75 + max.y * 0.25)
                 .into(),
-            radius: min.distance(max) * 0.4,
+            radius: min.distance(max) * 0.52,
             bounds: [min.into(), max.into()],
         });
         level.suggest_trip();
@@ -186,6 +197,25 @@ impl Level {
         Ok(())
     }
 
+    /// The first face along a ray that is drawn. Faces are not drawn from behind, which lets the
+    /// camera look in through ceilings.
+    fn pick(&self, ray: Ray) -> Option<Vec3> {
+        let cast = |from: Vec3| self.surface.raycast(from, ray.direction(), f32::INFINITY);
+        let hits = std::iter::successors(cast(ray.origin()), |hit| {
+            cast(hit.point + ray.direction() * 0.01)
+        });
+        let is_drawn = |part| match part {
+            Some(Part::Triangle(index)) => {
+                let [a, b, c] = self.triangles[index as usize];
+                (b - a).cross(c - a).dot(ray.direction()) < 0.0
+            }
+            _ => true,
+        };
+        hits.take(64)
+            .find(|hit| is_drawn(hit.part))
+            .map(|hit| hit.point)
+    }
+
     fn explain(&self, point: Vec3) -> &'static str {
         match self
             .floors
@@ -272,7 +302,20 @@ impl Level {
         });
         floors.straighten(&mut route);
         let width = 0.004 * self.bounds[0].distance(self.bounds[1]);
+        // Dots show where it runs behind walls.
+        let mut dots = Mesh::default();
+
         for leg in route.points().windows(2) {
+            let count = (leg[0].distance(leg[1]) / (3.0 * width)).ceil();
+            for at in (0..count as u32).map(|dot| mix(leg[0], leg[1], dot as f32 / count)) {
+                dots.cone(
+                    at + Vec3::Y * 0.25,
+                    [width / 3.0; 2],
+                    width / 3.0,
+                    6,
+                    color(0xFFD23C),
+                );
+            }
             mesh.rod(
                 leg[0] + Vec3::Y * 0.25,
                 leg[1] + Vec3::Y * 0.25,
@@ -283,7 +326,8 @@ impl Level {
         for (&end, hue) in self.ends.iter().zip([0x3CE07C, 0xFF4F4A]) {
             mesh.cone(end, [0.0, 2.5 * width], 8.0 * width, 12, color(hue));
         }
-        reply.mesh("route", Style::Ink, &mesh);
+        reply.mesh("route", Style::Solid, &mesh);
+        reply.mesh("hidden route", Style::Ink, &dots);
 
         let (mut count, tiles) = (0, floors.size_in_tiles().element_product());
         floors.nodes(|_| count += 1);
@@ -307,14 +351,10 @@ impl Level {
 impl Scene for Level {
     fn handle(&mut self, request: &Request, host: Host<'_>, reply: &mut Reply) -> Result<()> {
         match *request {
-            Request::Pointer { tool, phase, ray } => match (
-                self.surface
-                    .raycast(ray.origin(), ray.direction(), f32::INFINITY),
-                phase,
-            ) {
-                (Some(hit), Phase::Down) => self.click(tool, hit.point, host, reply)?,
-                (hit, Phase::Hover) => {
-                    reply.note = Some(hit.map_or("", |hit| self.explain(hit.point)).into())
+            Request::Pointer { tool, phase, ray } => match (self.pick(ray), phase) {
+                (Some(point), Phase::Down) => self.click(tool, point, host, reply)?,
+                (point, Phase::Hover) => {
+                    reply.note = Some(point.map_or("", |point| self.explain(point)).into())
                 }
                 _ => {}
             },

@@ -12,13 +12,14 @@ use super::Scene;
 use super::message::{Phase, Ray, Reply, Request, SceneName, Style, Tool, View, milliseconds};
 use super::tile_looks::{self, Z};
 use crate::Host;
+use crate::battle::TICKS_A_SECOND;
 use crate::battle::looks::Model;
 use crate::shapes::{Instance, Mesh, color, lift, mix};
 
 /// The cells along the side of one mesh, and how many meshes are drawn to each side of the view.
 const CHUNK: i32 = 32;
 const CHUNKS_SHOWN: i32 = 3;
-const TICKS_A_STEP: u32 = 5;
+const TICKS_A_STEP: u32 = 4;
 /// How many places a search visits before it gives up, since a goal may be walled in on a huge map.
 const SEARCH_BUDGET: u32 = 1_000_000;
 const WALL: u32 = 0xFFFF;
@@ -191,6 +192,7 @@ impl Tiles {
             "walker",
             [Instance {
                 facing: self.facing,
+                velocity: (to - from) * (TICKS_A_SECOND / TICKS_A_STEP) as f32,
                 ..Instance::new(feet, 1.1, color(0x3D8BFF))
             }],
         );

@@ -26,7 +26,7 @@ fn the_army_gets_across_although_the_bridge_falls() {
         battle.tick(HOST).unwrap();
     }
     let census = battle.census();
-    assert!(battle.bridge_fell.is_some() && (133..400).contains(&census.over_bridge));
+    assert!(battle.bridge_fell.is_some() && (80..400).contains(&census.over_bridge));
     assert!(
         census.arrived >= 396 && census.tanks == 2,
         "{}",

@@ -65,6 +65,22 @@ fn each_kind_of_file_opens_its_scene() {
 }
 
 #[test]
+fn a_click_passes_through_a_ceiling() {
+    let room = "v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\nv 0 9 0\nv 0 9 9\nv 9 9 9\nv 9 9 0\nf 1 2 3 4\nf 8 7 6 5\n";
+    let mut session = Session::default();
+    session.add_file("room.obj".into(), room.into());
+    ask(&mut session, json!({ "kind": "open", "choices": {} }));
+    let mut drop = |x| {
+        ask(
+            &mut session,
+            click("route", [x, 20.0, 4.1], [0.0, -1.0, 0.0]),
+        )
+    };
+    drop(2.1);
+    assert_eq!(fact(&drop(6.1), "Route"), "4.0 m");
+}
+
+#[test]
 fn the_keep_is_climbed_and_a_click_finds_its_cell() {
     let mut session = Session::default();
     ask(&mut session, json!({ "kind": "start", "scene": "tiles" }));

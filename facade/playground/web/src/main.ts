@@ -156,7 +156,7 @@ function steer(world: World, seconds: number) {
 
 function run(renderer: THREE.WebGLRenderer) {
   renderer.shadowMap.enabled = true;
-  renderer.toneMapping = THREE.NeutralToneMapping;
+
   const fit = () => {
     renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     renderer.setSize(innerWidth, innerHeight, false);

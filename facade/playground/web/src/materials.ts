@@ -20,7 +20,8 @@ export class Materials {
   /** The pixels that a metre covers at a distance of one. */
   readonly pixels = { value: 1 };
 
-  readonly solid = this.lit(0);
+  // A ceiling that the camera looks through lets the sun through too.
+  readonly solid = Object.assign(this.lit(0), { shadowSide: THREE.FrontSide });
   readonly ground = this.lit(0.3);
   readonly model = this.lit(0);
   readonly wash = new THREE.MeshBasicMaterial({
@@ -35,9 +36,8 @@ export class Materials {
     vertexColors: true,
     transparent: true,
     depthTest: false,
-    toneMapped: false,
   });
-  readonly lines = new THREE.LineBasicMaterial({ vertexColors: true, transparent: true, toneMapped: false });
+  readonly lines = new THREE.LineBasicMaterial({ vertexColors: true, transparent: true });
   readonly puffs = new THREE.ShaderMaterial({
     transparent: true,
     depthWrite: false,
@@ -92,7 +92,7 @@ export class Materials {
         "#include <color_fragment>",
         `#include <color_fragment>
         ${graininess ? `diffuseColor.rgb *= 1.0 + ${graininess} * (grain(place.xz * 2.7) + 0.7 * grain(place.zx * 0.6));` : ""}
-        vec3 unseen = mix(diffuseColor.rgb, dot(diffuseColor.rgb, vec3(0.33)) * vec3(0.8, 0.95, 1.2), 0.3) * 0.62;
+        vec3 unseen = mix(diffuseColor.rgb, dot(diffuseColor.rgb, vec3(0.33)) * vec3(0.8, 0.95, 1.2), 0.35) * 0.6;
         diffuseColor.rgb = mix(unseen, diffuseColor.rgb, textureLod(seen, place.xz / seenSize, 0.7).r);`,
       );
     };

@@ -44,7 +44,7 @@ export const SCENES: Record<SceneName, SceneKind> = {
       ["shell", "Shell"],
       ["burn", "Burn"],
       ["dig", "Dig"],
-      ["flatten", "Level"],
+      ["flatten", "Flatten"],
     ],
     controls: [
       range("barrage", "Barrage", 1, [0, 8, 1], " a second"),

@@ -6,15 +6,15 @@ import type { Ray, View } from "./protocol";
 import type { SceneKind } from "./scenes";
 
 /** From the target to the camera. The isometric one has the lines of sight of `IsoProjection::UO`. */
-const OFFSETS = { free: [-0.38, 0.72, 1], isometric: [1, 1.1, 1], overhead: [0, 1, 1e-4] };
+const OFFSETS = { free: [-0.25, 0.72, 1], isometric: [1, 1.1, 1], overhead: [0, 1, 1e-4] };
 const FIELD_OF_VIEW = 35;
-const TO_SUN = new THREE.Vector3(-0.62, 0.66, 0.42);
+const TO_SUN = new THREE.Vector3(-0.78, 0.58, 0.24);
 const UP = new THREE.Vector3(0, 1, 0);
 
 export class Viewpoint {
   readonly camera: THREE.PerspectiveCamera | THREE.OrthographicCamera;
   readonly controls: MapControls;
-  readonly sun = new THREE.DirectionalLight(0xfff1dc, 2.7);
+  readonly sun = new THREE.DirectionalLight(0xfff1dc, 3);
   private readonly bounds: THREE.Box3;
   private readonly span: number;
 
@@ -98,7 +98,7 @@ export class Viewpoint {
       far: 4 * half + 200,
     });
     sun.shadow.camera.updateProjectionMatrix();
-    sun.shadow.normalBias = half / 700;
+    sun.shadow.normalBias = half / 400;
   }
 
   /** The pixels that a metre covers at a distance of one. */

@@ -8,7 +8,8 @@ import { SCENES, type SceneKind } from "./scenes";
 import { download, showError, showNote } from "./ui";
 import { Viewpoint } from "./viewpoint";
 
-export const TICKS_A_SECOND = 30;
+/** As in `src/battle/world.rs`. */
+export const TICKS_A_SECOND = 20;
 /** When the worker or the screen falls further behind than this many ticks, time slows down. */
 const MOST_TICKS = 6;
 
@@ -47,7 +48,7 @@ export class World {
     const { sun } = this.viewpoint;
     this.scene.background = new THREE.Color(this.kind.sky);
     if (this.name === "battlefield") this.scene.fog = new THREE.Fog(this.kind.sky, 220, 1300);
-    this.scene.add(this.layers, sun, sun.target, new THREE.HemisphereLight(0xcfe0ff, 0x8a7f6a, 1.25));
+    this.scene.add(this.layers, sun, sun.target, new THREE.HemisphereLight(0xcfe0ff, 0x9a8f7a, 1.5));
     this.take(first);
   }
 

@@ -106,7 +106,7 @@ async function playUntil(page, seconds) {
 /** @type {(page: Page, tick: number) => Promise<string>} */
 async function hashAt(page, tick) {
   await page.locator("#timeline").fill(String(tick));
-  await page.locator("#time", { hasText: `${(tick / 30).toFixed(2)} s` }).waitFor();
+  await page.locator("#time", { hasText: `${(tick / 20).toFixed(2)} s` }).waitFor();
   return fact(page, "State hash").innerText();
 }
 
@@ -136,16 +136,16 @@ onPage("a battle is commanded, rewound, and replayed natively to the same hash",
     await drag(page, [x, 380], [x + 20, 400]);
   }
   await playUntil(page, 2);
-  const [late, early] = [await hashAt(page, 55), await hashAt(page, 20)];
+  const [late, early] = [await hashAt(page, 37), await hashAt(page, 12)];
   assert.notEqual(early, late);
-  assert.equal(await hashAt(page, 55), late);
+  assert.equal(await hashAt(page, 37), late);
 
   // A command in the past starts another future.
-  await hashAt(page, 40);
+  await hashAt(page, 22);
   await page.keyboard.press("3");
   await page.mouse.click(450, 330);
   await playUntil(page, 2);
-  assert.notEqual(await hashAt(page, 55), late);
+  assert.notEqual(await hashAt(page, 37), late);
   const { commands } = await replayNatively(page);
   const kinds = new Set(commands.flatMap((/** @type {[number, object]} */ it) => Object.keys(it[1])));
   assert.deepEqual([...kinds].sort(), ["barrage", "burn", "dig", "level", "send", "shell"]);
