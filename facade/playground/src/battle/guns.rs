@@ -1,6 +1,5 @@
 //! Shells: who aims them, and when they land.
 
-use underfoot::crowd::AgentStatus;
 use underfoot::glam::{Vec3, Vec3Swizzles};
 use underfoot::prelude::*;
 use underfoot_fixtures::Rng;
@@ -14,6 +13,8 @@ use crate::shapes::{heading, lift};
 pub(super) const FLIGHT: u32 = 8;
 /// The ticks for which a burst's smoke can be seen.
 pub(super) const SMOKE: u32 = 80;
+/// The guns aim only at who is faster than this many metres a second, and so spare a queue.
+const RUNNING: f32 = 3.0;
 /// One shell in so many of a barrage sets the grass alight.
 const INCENDIARY: u32 = 40;
 
@@ -67,7 +68,7 @@ impl Guns {
         }
         let mut picks = (0..32)
             .filter_map(|_| crowd.agent(army[self.rng.below(army.len() as u32) as usize].id));
-        let Some(target) = picks.find(|agent| agent.status == AgentStatus::Moving) else {
+        let Some(target) = picks.find(|agent| agent.velocity.length() > RUNNING) else {
             return;
         };
         let miss = heading(self.rng.float(0.0..std::f32::consts::TAU)) * self.rng.float(3.0..40.0);

@@ -108,8 +108,7 @@ fn best_window(field: &HeightField, [first, last]: [Vec2; 2], window: Vec2) -> V
     let others = cells.clone().step_by(cells.count().div_ceil(400));
     let rank = |corner: &Vec2| {
         let holes = (0..PROBES * PROBES).filter(|probe| {
-            let share =
-                (UVec2::new(probe % PROBES, probe / PROBES).as_vec2() + 0.5) / PROBES as f32;
+            let share = UVec2::new(probe % PROBES, probe / PROBES).as_vec2() / (PROBES - 1) as f32;
             let at = (corner + share * window) * field.spacing();
             field.height_at(at.x, at.y).is_none()
         });

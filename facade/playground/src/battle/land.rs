@@ -71,7 +71,7 @@ impl Valley {
 
         // To each side of the bridge is a ford, where the banks are gentle.
         let from_ford = ((at.y - side / 2.0).abs() - 44.0 - 0.05 * side).abs() - 0.025 * side;
-        let bank = 3.5 + 24.0 * smooth_step(22.0, 4.0, from_ford);
+        let bank = 3.5 + 24.0 * smooth_step(10.0, 5.0, from_ford);
         let ravine = smooth_step(Self::BED + bank, Self::BED, from_river);
 
         wild * (rolling + backdrop) + 0.075 * side * ridge * crags - Self::DEPTH * ravine

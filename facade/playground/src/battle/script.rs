@@ -6,7 +6,7 @@ use underfoot::glam::Vec3Swizzles;
 use super::command::Command;
 use super::world::{Battle, TICKS_A_SECOND};
 
-/// The army gets a shell a second for so many agents, up to four.
+/// The army gets a shell a second for so many agents that are on their way, up to four.
 const AGENTS_A_SHELL: usize = 2500;
 /// Once most have arrived, the demo waits this many seconds for the next one.
 const PATIENCE: u32 = 90;
@@ -30,11 +30,8 @@ impl Script {
             return Ok(true);
         }
         let (census, second) = (battle.census(), battle.ticks / TICKS_A_SECOND);
-        if second == 0 {
-            let shells_a_second = census.agents.div_ceil(AGENTS_A_SHELL).min(4) as u32;
-            battle.obey(&Command::Barrage { shells_a_second })?;
-            return Ok(true);
-        }
+        let shells_a_second = census.on_the_way.div_ceil(AGENTS_A_SHELL).min(4) as u32;
+        battle.obey(&Command::Barrage { shells_a_second })?;
         let is_due = !self.has_shelled_bridge && 5 * census.over_bridge >= census.agents;
         if let Some(bridge) = battle.works().bridge.filter(|_| is_due) {
             battle.obey(&Command::Shell {

@@ -47,7 +47,7 @@ impl Roads {
         let (mut lines, gray) = (Vec::new(), color(0x6F8BA8));
         for &(node, from) in &places {
             graph.steps(node, |step| {
-                lines.push([from, places[step.to.index() as usize].1, gray])
+                lines.push([from, places[step.to.index()].1, gray])
             });
         }
         reply.lines("roads", lines);
@@ -73,7 +73,7 @@ impl Roads {
             [from, to] => Some(search.find(&self.graph, RouteQuery::new(from, to), &mut route)),
             _ => None,
         });
-        let place = |node: NodeId| self.places[node.index() as usize].1;
+        let place = |node: NodeId| self.places[node.index()].1;
         for leg in route.nodes().windows(2) {
             mesh.rod(place(leg[0]), place(leg[1]), 0.3, color(0xFFD23C));
         }

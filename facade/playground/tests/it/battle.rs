@@ -112,7 +112,7 @@ fn a_file_keeps_its_metres_and_is_cropped_to_its_data() {
     };
     let (land, words) = fit(None);
     assert!(
-        words.starts_with("1 to 1") && land.hole_count() < 400,
+        words.starts_with("1 to 1") && land.hole_count() == 0,
         "{words}"
     );
     assert_eq!(land.extent().to_array(), [300.0, 110.0]);

@@ -58,7 +58,8 @@ fn each_kind_of_file_opens_its_scene() {
         assert_eq!(reply["view"]["scene"], scene, "{name}: {}", reply["error"]);
 
         session.add_file(name.into(), vec![0xFF]);
-        let error = ask(&mut session, json!({ "kind": "open" }))["error"].to_string();
+        let error =
+            ask(&mut session, json!({ "kind": "open", "choices": {} }))["error"].to_string();
         assert!(error.contains(name), "{error}");
         assert!(frame(&mut session, 1)["error"].is_null());
     }
