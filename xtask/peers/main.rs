@@ -6,6 +6,8 @@
 mod measure;
 mod table;
 
+#[cfg(feature = "peers-crowd")]
+mod crowd;
 #[cfg(feature = "peers-ground")]
 mod ground;
 #[cfg(feature = "peers-nav")]
@@ -38,6 +40,8 @@ type Area = fn(Option<&Path>) -> Result<Vec<table::Row>>;
 const AREAS: &[(&str, Area)] = &[
     #[cfg(feature = "peers-nav")]
     ("nav", nav::rows),
+    #[cfg(feature = "peers-crowd")]
+    ("crowd", crowd::rows),
     #[cfg(feature = "peers-ground")]
     ("ground", ground::rows),
     #[cfg(feature = "peers-terrain")]

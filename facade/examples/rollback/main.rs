@@ -14,20 +14,20 @@ use ggrs::{
     SessionState,
 };
 
-use game::{Fallible, Game, Order, State, hills};
+use game::{Fallible, Game, Order, hills};
 use socket::Loopback;
 
-const SIDE: i32 = 24;
-const AGENTS: u32 = 12;
+const SIDE: i32 = 80;
+const AGENTS: u32 = 1000;
 const FRAMES: Frame = 300;
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 struct Rules;
 
 impl ggrs::Config for Rules {
     type Input = Order;
     type InputPredictor = PredictDefault;
-    type State = State;
+    type State = Game;
     type Address = SocketAddr;
 }
 
@@ -52,8 +52,8 @@ impl Table {
         for request in requests {
             match request {
                 GgrsRequest::SaveGameState { cell, frame } => {
-                    let checksum = self.game.state.checksum();
-                    cell.save(frame, Some(self.game.state.clone()), Some(checksum.into()));
+                    let checksum = self.game.checksum();
+                    cell.save(frame, Some(self.game.clone()), Some(checksum.into()));
                     self.checksums.resize(frame as usize, 0);
                     self.checksums.push(checksum);
                 }
@@ -141,7 +141,7 @@ fn main() -> Fallible {
     }
 
     for (peer, end) in peers.iter().zip(ends.iter().flatten()) {
-        let (rollbacks, detours) = (peer.table.rollbacks, peer.table.game.state.detours);
+        let (rollbacks, detours) = (peer.table.rollbacks, peer.table.game.crowd.replans());
         println!("hash {end:016x} after {rollbacks} rollbacks and {detours} detours");
     }
     assert!(peers.iter().any(|peer| peer.table.rollbacks > 0));

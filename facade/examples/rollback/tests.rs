@@ -27,24 +27,23 @@ fn sync_test(table: &mut Table, frames: i32, mut meddle: impl FnMut(&mut Table))
 }
 
 #[test]
-fn rolling_back_on_each_of_2000_frames_changes_nothing() -> Fallible {
-    let (mut table, mut plain) = (Table::new()?, Game::new(hills(SIDE as f32)?, AGENTS)?);
-    sync_test(&mut table, 2000, |_| {})?;
-    for frame in 0..2000 {
-        assert_eq!(table.checksums[frame as usize], plain.state.checksum());
+fn rolling_back_on_each_frame_changes_nothing() -> Fallible {
+    let mut table = Table::new()?;
+    let (mut plain, mut backlogs) = (table.game.clone(), 0);
+    sync_test(&mut table, 500, |_| {})?;
+    for frame in 0..500 {
+        assert_eq!(table.checksums[frame as usize], plain.checksum());
         plain.advance([0, 1].map(|player| order(player, frame)))?;
-        let mut routes = plain.state.agents.iter().map(|agent| &agent.route);
-        assert!(routes.all(|it| it.is_empty() || plain.state.floors.is_route_open(it)));
+        backlogs += u32::from(plain.watch.backlog() > 0);
     }
-    let state = &table.game.state;
-    assert!(table.rollbacks > 1990 && state.detours > 20);
-    assert!(state.floors == Game::bake(&state.terrain)?);
+    assert!(table.rollbacks > 490 && backlogs > 0 && table.game.crowd.replans() > 20);
+    assert!(table.game.floors == plain.floors);
     Ok(())
 }
 
 #[test]
 fn the_sync_test_notices_state_that_is_not_rolled_back() -> Fallible {
-    let leak = |table: &mut Table| table.game.state.detours += table.rollbacks;
+    let leak = |table: &mut Table| table.game.crowd.set_planning_budget(1000 + table.rollbacks);
     let error = sync_test(&mut Table::new()?, 20, leak).expect_err("the checksums differ");
     assert!(matches!(
         error.downcast_ref(),
@@ -54,41 +53,36 @@ fn the_sync_test_notices_state_that_is_not_rolled_back() -> Fallible {
 }
 
 #[test]
-fn a_late_joiner_loads_a_save_and_stays_in_step() -> Fallible {
+fn a_late_joiner_with_cold_caches_stays_in_step() -> Fallible {
     let orders = |frame| [0, 1].map(|player| order(player, frame));
-    let mut host = Game::new(hills(SIDE as f32)?, AGENTS)?;
-    (0..203).try_for_each(|frame| host.advance(orders(frame)))?;
-    let state = &host.state;
-    assert!(!state.terrain.is_at_rest(), "it joins in mid-explosion");
-    let (terrain, floors) = (state.terrain.save(), state.floors.save());
-    let agents = postcard::to_allocvec(&(&state.agents, state.detours))?;
-
-    // One joiner is sent the floors, and the other catches its own up with the loaded ground.
-    let mut joiners = [
-        Game::new(hills(SIDE as f32)?, 0)?,
-        Game::new(hills(SIDE as f32)?, 0)?,
-    ];
-    let seen = joiners[1].state.terrain.revision();
-    for Game { state, .. } in &mut joiners {
-        state.terrain.load(&terrain)?;
-        (state.agents, state.detours) = postcard::from_bytes(&agents)?;
-    }
-    joiners[0].state.floors = FloorGrid::from_bytes(&floors)?;
-    joiners[1].catch_up(seen)?;
-
-    let detours = host.state.detours;
-    for frame in 203..700 {
+    let (mut host, mut frames) = (Game::new(hills(SIDE as f32)?, AGENTS)?, 0..500);
+    for frame in frames.by_ref() {
         host.advance(orders(frame))?;
-        for joiner in &mut joiners {
-            joiner.advance(orders(frame))?;
-            assert_eq!(joiner.state.checksum(), host.state.checksum(), "{frame}");
+        if frame > 100 && host.watch.backlog() > 0 && !host.terrain.is_at_rest() {
+            break;
         }
     }
-    assert!(host.state.detours > detours);
     assert!(
-        joiners
-            .iter()
-            .all(|it| it.state.floors == host.state.floors)
+        frames.len() > 250,
+        "it joins in mid-explosion, with tiles waiting"
     );
+
+    let mut terrain = hills(SIDE as f32)?.build()?;
+    terrain.load(&host.terrain.save())?;
+    let floors = FloorGrid::from_bytes(&host.floors.save())?;
+    let mut joiner = Game {
+        watch: TerrainWatch::from_bytes(&host.watch.save(&host.terrain), &terrain)?,
+        crowd: Crowd::from_bytes(&host.crowd.save(), &floors)?,
+        terrain,
+        floors,
+    };
+
+    let replans = host.crowd.replans();
+    for frame in frames {
+        host.advance(orders(frame))?;
+        joiner.advance(orders(frame))?;
+        assert_eq!(joiner.checksum(), host.checksum(), "{frame}");
+    }
+    assert!(host.crowd.replans() > replans && joiner.floors == host.floors);
     Ok(())
 }

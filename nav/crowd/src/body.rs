@@ -117,6 +117,7 @@ pub(crate) struct Avoidance {
     /// The speed at which it wants to.
     pub pace: f32,
     pub sidestep: Vec2,
+
     /// The tangent of the angle by which it keeps right.
     pub turn: f32,
     /// For about how many seconds it has made no headway.
@@ -184,6 +185,14 @@ impl Body {
     #[inline(always)]
     pub fn has_ended(&self) -> bool {
         matches!(self.status, AgentStatus::Arrived | AgentStatus::Unreachable)
+    }
+
+    /// Whether it has arrived at a point, and `Course::aim` is its place there.
+    #[inline(always)]
+    pub fn is_settled(&self) -> bool {
+        self.status == AgentStatus::Arrived
+            && self.course.way.is_none()
+            && matches!(self.task, Task::Go { .. })
     }
 
     /// Its status while nothing holds it up and it has not arrived.

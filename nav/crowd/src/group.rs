@@ -6,6 +6,8 @@ use crate::math::{max, min, sqrt};
 
 /// The share of the disc that the arrived cover. Touching discs cover 0.8 to 0.9.
 const PACKING: f32 = 0.7;
+/// A group stops where it meets its own, so it ends up this many times longer than a disc.
+pub(crate) const STRETCH: f32 = 1.3;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Group {
@@ -39,7 +41,10 @@ impl Group {
     /// back as the disc grows, so that nobody has to push through those who have arrived.
     pub fn shift(&self) -> Vec2 {
         let (direction, length) = self.onward.unwrap_or_default().normalize_and_length();
-        let shift = min(length, max(self.final_radius() - self.radius(), 0.0));
+        let shift = min(
+            length,
+            STRETCH * max(self.final_radius() - self.radius(), 0.0),
+        );
         if shift > 0.0 {
             direction * shift
         } else {

@@ -73,9 +73,13 @@ impl State {
             let body = &mut self.bodies[place];
             if body.footing == Footing::Boarding {
                 let distance = body.level().distance(claim.link.start.xz());
-                if distance <= BOARDING_RANGE + body.speed * seconds
-                    || body.avoidance.stalled > PATIENCE
-                {
+                let is_there = distance <= BOARDING_RANGE + body.speed * seconds
+                    || body.avoidance.stalled > PATIENCE;
+                let is_shut = body
+                    .course
+                    .way
+                    .is_some_and(|way| self.ways.get(way).header.shut_before >= claim.exit);
+                if is_there && !is_shut {
                     (body.footing, body.status) = (Footing::Link, AgentStatus::AtLink);
                     (body.velocity, body.rise, body.avoidance) =
                         (Vec2::ZERO, 0.0, Avoidance::default());

@@ -4,15 +4,13 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::floor_grid::FloorGrid;
 use super::node::FloorNode;
-use super::store::FloorRef;
-use super::tile::{DROPS, SEALED, SLOPED};
+use super::tile::{DROPS, SEALED};
 use super::view::View;
 use crate::route::lines::Lines;
 use crate::surface::ground::{Body, Ground, HALF_DIAGONAL, OVERLAP};
 use crate::surface::links::Links;
 use crate::surface::segment::Wall;
 use crate::surface::trace::{Spot, trace};
-use crate::tiles::direction::turn;
 use crate::tiles::layout::Layout;
 use crate::tiles::rect::Rect;
 use crate::{Tags, Traveller};
@@ -21,22 +19,6 @@ impl FloorGrid {
     /// How many cells a link's node may be from its point, for a body of this radius in cells.
     pub(super) fn link_range(radius: f32) -> i32 {
         radius as i32 + 3
-    }
-
-    /// The height that the ground round a floor has at the centre of its neighbour.
-    #[inline]
-    fn height_beside(&self, floor: FloorRef<'_>, direction: usize) -> (f32, Option<FloorRef<'_>>) {
-        match self.store.joined(floor, direction) {
-            Some(next) if floor.has(SLOPED) || next.has(SLOPED) => (next.y(), Some(next)),
-            None if floor.has(SLOPED) => {
-                let behind = self
-                    .store
-                    .joined(floor, turn(direction, 4))
-                    .map_or(floor.y(), |it| it.y());
-                (2.0 * floor.y() - behind, None)
-            }
-            next => (floor.y(), next),
-        }
     }
 }
 
@@ -135,23 +117,7 @@ impl Ground for FloorGrid {
 
     #[inline]
     fn ground_in(&self, _: &Body<'_>, cell: IVec2, y: f32) -> Option<FloorNode> {
-        let (store, walker) = (&self.store, self.store.settings.walker);
-        let on_slope =
-            walker.max_step() + store.layout.cell_size * store.max_gradient.clamp(0.0, 4.0);
-        let mut best = (
-            if walker.height() > on_slope {
-                walker.height()
-            } else {
-                on_slope
-            },
-            None,
-        );
-        for floor in store.column(cell) {
-            if (floor.y() - y).abs() < best.0 {
-                best = ((floor.y() - y).abs(), Some(floor.node));
-            }
-        }
-        best.1
+        self.floor_in(cell, y).map(|floor| floor.node)
     }
 
     fn goal_near(&self, _: &Body<'_>, point: Vec3) -> Option<FloorNode> {
@@ -225,26 +191,12 @@ impl Ground for FloorGrid {
 
     #[inline]
     fn height(&self, _: &Body<'_>, node: FloorNode, offset: Vec2) -> f32 {
-        let Some(floor) = self.store.floor(node) else {
-            return f32::NAN;
-        };
-        let (x, z) = (
-            if offset.x < 0.0 { 4 } else { 0 },
-            if offset.y < 0.0 { 6 } else { 2 },
-        );
-        let ((along_x, beside), (along_z, _), y) = (
-            self.height_beside(floor, x),
-            self.height_beside(floor, z),
-            floor.y(),
-        );
-        if along_x == y && along_z == y {
-            return y;
-        }
-        // How much more it rises along Z beside the floor than at it.
-        let twist = beside.map_or(0.0, |beside| {
-            self.height_beside(beside, z).0 - beside.y() - (along_z - y)
-        });
-        let share = offset.abs();
-        y + (along_x - y) * share.x + (along_z - y + twist * share.x) * share.y
+        let floor = self.store.floor(node);
+        floor.map_or(f32::NAN, |floor| self.store.height(floor, offset))
+    }
+
+    #[inline]
+    fn glide(&self, body: &Body<'_>, from: Vec3, to: Vec2) -> Option<(Vec3, f32)> {
+        self.glide_over(body, from, to)
     }
 }

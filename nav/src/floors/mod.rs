@@ -16,6 +16,7 @@ mod derive;
 mod edit;
 pub(crate) mod explain;
 pub(crate) mod floor_grid;
+mod glide;
 mod ground;
 pub(crate) mod node;
 mod seal;

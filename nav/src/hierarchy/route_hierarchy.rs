@@ -181,6 +181,15 @@ impl RouteHierarchy {
         )
     }
 
+    /// Whether any node of a tile is in a region.
+    pub(crate) fn has_region_in(&self, tile: usize, region: u32) -> bool {
+        let table = &self.tables[tile];
+
+        !table.is_empty()
+            && (0..table.component_count)
+                .any(|component| self.regions.region(Part::new(tile, component)) == region)
+    }
+
     /// The tile whose own cells hold a node, and its slot there.
     #[inline]
     pub(super) fn locate(&self, address: Address) -> Option<(usize, u32)> {

@@ -1,5 +1,7 @@
 //! A query in its space, and at which nodes it may end.
 
+use core::cell::Cell;
+
 use glam::{Vec3, Vec3Swizzles};
 
 use super::query::RouteQuery;
@@ -57,7 +59,8 @@ impl<'a, S: SearchSpace> Trip<'a, S> {
             match reach_squared {
                 Some(reach_squared) => {
                     self.nodes_within(self.space.position(goal), reach_squared, |node, _| {
-                        offer(node)
+                        offer(node);
+                        reach_squared
                     })
                 }
                 None => offer(goal),
@@ -95,6 +98,7 @@ impl<'a, S: SearchSpace> Trip<'a, S> {
                     if gap < least && self.reachable_key(node).is_some() {
                         least = gap;
                     }
+                    least
                 });
             }
             reach_squared *= 4.0;
@@ -137,19 +141,44 @@ impl<'a, S: SearchSpace> Trip<'a, S> {
         })
     }
 
-    fn nodes_within(&self, center: Vec3, reach_squared: f32, mut visit: impl FnMut(S::Node, f32)) {
-        let radius = libm::sqrtf(reach_squared) * 1.000_01;
+    /// Visits the nodes near a point, but for those of tiles that the start's region does not reach.
+    /// `visit` gets each one's squared distance, and returns that beyond which it wants no more.
+    fn nodes_within(
+        &self,
+        center: Vec3,
+        reach_squared: f32,
+        mut visit: impl FnMut(S::Node, f32) -> f32,
+    ) {
+        let (radius, wanted) = (
+            libm::sqrtf(reach_squared) * 1.000_01,
+            Cell::new(reach_squared),
+        );
         let mut offer = |node| {
             let gap = self.space.position(node).distance_squared(center);
             if gap <= reach_squared {
-                visit(node, gap);
+                wanted.set(visit(node, gap));
             }
         };
         match (self.space.tiles(), self.space.built_in(Sealed)) {
             _ if !center.is_finite() => {}
             (Some(tiles), _) => {
-                let cells = tiles.cells().cells_near(center.xz(), radius).cells();
-                cells.for_each(|cell| tiles.nodes_in_cell(cell, &mut offer));
+                let (grid, center) = (tiles.cells(), center.xz());
+                let (tiling, near) = (grid.tiling(), grid.cells_near(center, radius));
+                for tile in tiling.touched_by(near) {
+                    let cells = tiling.cells(tile).intersection(near);
+                    let [min, max] = [cells.min - 1, cells.max + 2]
+                        .map(|corner| grid.origin() + corner.as_vec2() * grid.cell_size());
+                    let is_reached = |(hierarchy, region): (&RouteHierarchy, u32)| {
+                        hierarchy.has_region_in(tile, region)
+                    };
+                    if center.distance_squared(center.clamp(min, max)) <= wanted.get()
+                        && self.hierarchy.zip(self.region).is_none_or(is_reached)
+                    {
+                        cells
+                            .cells()
+                            .for_each(|cell| tiles.nodes_in_cell(cell, &mut offer));
+                    }
+                }
             }
             (None, Some(fast)) => fast.nodes_near(center, radius, &mut offer),
             (None, None) => {}

@@ -91,6 +91,12 @@ pub trait Ground: FiniteSpace + Sized {
         false
     }
 
+    /// Where a straight walk ends and the dearest ground on it, if the grid can tell at little cost
+    /// that nothing is in its way.
+    fn glide(&self, _body: &Body<'_>, _from: Vec3, _to: Vec2) -> Option<(Vec3, f32)> {
+        None
+    }
+
     /// How many times dearer than plain ground a node is to the body.
     fn weight(&self, body: &Body<'_>, node: Self::Node) -> f32;
 

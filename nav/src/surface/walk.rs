@@ -119,8 +119,20 @@ impl<'a, G: WalkGrid> Walk<'a, G> {
     /// Walks straight from `from` towards `to`, whose height is ignored, up to the first wall or
     /// ledge. A body that starts too near a wall may move along it or away.
     pub fn cast(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> Option<WalkEnd> {
-        let (body, to) = (self.body(), to.into());
-        let mut spot = self.start(&body, from.into(), to)?;
+        let (from, to) = (from.into(), to.into());
+        match self.grid.glide(&self.body(), from, to.xz()) {
+            Some((point, cost)) => Some(WalkEnd {
+                point,
+                normal: None,
+                cost,
+            }),
+            None => self.cast_past_walls(from, to),
+        }
+    }
+
+    pub(crate) fn cast_past_walls(&self, from: Vec3, to: Vec3) -> Option<WalkEnd> {
+        let body = self.body();
+        let mut spot = self.start(&body, from, to)?;
         let way = self.way(&body, spot, to.xz());
         let mut cost = self.grid.weight(&body, spot.node);
         let gap = body.radius - OVERLAP / 2.0;
@@ -251,7 +263,7 @@ impl<'a, G: WalkGrid> Walk<'a, G> {
     }
 
     #[inline]
-    pub(super) fn body(&self) -> Body<'_> {
+    pub(crate) fn body(&self) -> Body<'_> {
         self.grid.body(&self.traveller)
     }
 
@@ -262,6 +274,9 @@ impl<'a, G: WalkGrid> Walk<'a, G> {
         landing: impl Fn(&Body<'_>, Spot<G::Node>, usize) -> Option<G::Node>,
     ) -> Option<Vec3> {
         let body = self.body();
+        if let Some((end, _)) = self.grid.glide(&body, from, to.xz()) {
+            return Some(end);
+        }
         let mut spot = self.start(&body, from, to)?;
         let (mut way, mut last_normal) = (self.way(&body, spot, to.xz()), Vec2::ZERO);
         for _ in 0..TURNS {

@@ -3,7 +3,8 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::Scene;
-use super::peer::{Peer, Role, Tag};
+use super::aim::TOLERANCE;
+use super::peer::{Peer, Role};
 use crate::body::{Body, Footing, Target, Task};
 use crate::ground::Floors;
 use crate::math::{capped, max, min, raised, sqrt};
@@ -22,9 +23,11 @@ const SIDESTEP_GAIN: f32 = 1.4;
 const HEAD_ON: f32 = 0.1;
 /// How much oncoming agents turn one to the right, how much of its turn a leader passes on, and the
 /// largest turn. Without these, two streams take three times as long to pass in a corridor.
-const KEEP_RIGHT: f32 = 0.5;
+const KEEP_RIGHT: f32 = 0.8;
 const INHERITED_TURN: f32 = 0.9;
 const MAX_TURN: f32 = 2.0;
+/// An inherited turn also loses this much at each agent, so that it dies out down a column.
+const TURN_DECAY: f32 = 0.1;
 /// Those who will pass this many metres clear on the left cause no turn.
 const PASSING_GAP: f32 = 0.3;
 /// A turn needs this many metres free of walls.
@@ -34,7 +37,7 @@ const WALL_PATIENCE: f32 = 1.5;
 /// After the first of these seconds stalled near a wall it gives way for the second, and each follower for
 /// the third less than the one before. Without this, doors deadlock.
 const YIELD_AFTER: f32 = 0.6;
-const YIELD_FOR: f32 = 0.7;
+const YIELD_FOR: f32 = 1.0;
 const YIELD_DECAY: f32 = 0.02;
 const NEAR_WALL: f32 = 1.0;
 /// Of two equals, the one that heads more along this has the right of way. Few doors are square to it.
@@ -43,6 +46,8 @@ const PRIORITY: Vec2 = Vec2::new(0.92, 0.39);
 const TOUCHING: f32 = 0.15;
 /// After this many seconds stalled against one who has arrived, it has arrived too.
 const ARRIVAL_PATIENCE: f32 = 1.5;
+/// Within this many times the radius of its group's disc, it stops at once on meeting one.
+const LOOSE_DISC: f32 = 1.3;
 /// It looks this many metres ahead for a way past those who hold, among at most this many.
 const DETOUR_REACH: f32 = 2.0;
 const MOST_HOLDERS: usize = 24;
@@ -78,23 +83,29 @@ pub(super) fn avoid(
         (Vec2::ZERO, IDLE_MARGIN)
     };
     let intent = (body.velocity + direction * old.pace) * 0.5;
-    let arrived_mate = if let Task::Go { group } = body.task {
-        Some(Tag::new(Role::Arrived, group))
+
+    // Only those whose ways end where its own does can stop it.
+    let is_partial = body
+        .course
+        .way
+        .is_some_and(|way| scene.ways.headers[way].is_partial);
+    let resting = if is_partial {
+        Role::Stopped
     } else {
-        None
+        Role::Arrived
     };
     let is_stalled = old.stalled > YIELD_AFTER;
 
     let (mut sidestep, mut oncoming, mut inherited, mut yielding) =
         (Vec2::ZERO, 0.0, 0.0, old.yielding);
-    let (mut has_arrived, mut heeded) = (false, 0);
+    let (mut has_arrived, mut meets_mate, mut heeded) = (false, false, 0);
     let (mut holders, mut holder_count) = ([0; MOST_HOLDERS], 0);
     scene.neighbours.scan(
         body.position + raised(ahead, 0.0),
         body.radius + margin,
         |number| {
             let other = &scene.peers[number];
-            if number == place || !own.avoids(other) {
+            if number == place || !own.avoids(other) || own.rests_with(other) {
                 return true;
             }
             let (offset, reach) = (other.at - own.at, own.radius + other.radius);
@@ -114,15 +125,14 @@ pub(super) fn avoid(
                 if offset.dot(direction.perp()) > -(reach + PASSING_GAP) {
                     oncoming += weight * max(-agreement, 0.0);
                 }
-                inherited = max(inherited, other.turn * agreement);
+                inherited = max(inherited, other.turn * agreement - TURN_DECAY);
             }
-            if old.stalled > 0.0
-                && offset.length_squared() < (reach + TOUCHING) * (reach + TOUCHING)
-                && forward > 0.0
-            {
-                has_arrived |= Some(other.tag) == arrived_mate
-                    || body.course.target == Target::End
-                        && other.at.distance(body.course.aim.xz()) < reach;
+            let touches =
+                forward > 0.0 && offset.length_squared() < (reach + TOUCHING) * (reach + TOUCHING);
+            meets_mate |= touches && own.has_mate(other, resting);
+            if touches && old.stalled > 0.0 {
+                has_arrived |= body.course.target == Target::End
+                    && other.at.distance(body.course.aim.xz()) < reach;
                 if agreement > 0.0 {
                     yielding = max(yielding, other.yielding - YIELD_DECAY);
                 } else if is_stalled && body.room < NEAR_WALL && gives_way(own, other) {
@@ -169,7 +179,21 @@ pub(super) fn avoid(
         avoidance.yielding = yielding;
         has_arrived |= pass_holders(body, straight, &holders[..holder_count], scene.peers);
     }
-    has_arrived && old.stalled > ARRIVAL_PATIENCE
+    let is_at_disc = || {
+        let Task::Go { group } = body.task else {
+            return false;
+        };
+        let radius = scene.groups[group].radius();
+        let left = body
+            .course
+            .way
+            .map(|way| scene.ways.get(way).end().along - body.course.aim_along);
+        left.is_some_and(|left| {
+            left + body.level().distance(body.course.aim.xz())
+                <= LOOSE_DISC * radius + 2.0 * body.radius + TOLERANCE
+        })
+    };
+    (has_arrived || meets_mate) && old.stalled > ARRIVAL_PATIENCE || meets_mate && is_at_disc()
 }
 
 /// The velocity that takes an agent clear of one at `offset`, which it nears at `closing`.

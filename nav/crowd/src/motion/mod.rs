@@ -195,21 +195,22 @@ impl Motion {
             for_each_chunk(
                 chunks,
                 (bodies, odd, nothing),
-                |first, chunk, (_, to, _)| chunk.relax(first, even, to, |_, _| {}),
+                |first, chunk, (_, to, _)| chunk.relax(clock, first, even, to, |_, _| {}),
             );
             for_each_chunk(
                 chunks,
                 (bodies, even, nothing),
-                |first, chunk, (_, to, _)| chunk.relax(first, odd, to, |_, _| {}),
+                |first, chunk, (_, to, _)| chunk.relax(clock, first, odd, to, |_, _| {}),
             );
             for_each_chunk(
                 chunks,
                 (bodies, odd, nothing),
                 |first, chunk, (bodies, goals, _)| {
-                    chunk.relax(first, even, goals, |place, press| {
+                    chunk.relax(clock, first, even, goals, |place, press| {
                         bodies[place].press = press
                     });
-                    (chunk.stride, _) = (0.0, chunk.flagged.clear());
+                    chunk.stride = 0.0;
+                    chunk.flagged.clear();
                     for ((place, body), &goal) in (first as u32..).zip(bodies).zip(&*goals) {
                         if body.is_on_floor() {
                             chunk.stride = max(

@@ -67,7 +67,7 @@ impl Layout {
     fn cell(&self, point: Vec2) -> [u32; 2] {
         let cell = (point - self.origin) * self.scale;
         // Whatever lies outside shares the outermost cells.
-        [cell.x, cell.y].map(|it| (it as i32).max(0) as u32)
+        [(cell.x as i32).max(0) as u32, (cell.y as i32).max(0) as u32]
     }
 
     #[inline(always)]
@@ -183,13 +183,18 @@ impl Neighbours {
     /// while `visit` returns true. It is only for use within a step.
     #[inline(always)]
     pub fn scan(&self, center: Vec3, reach: f32, mut visit: impl FnMut(usize) -> bool) {
-        let [x, y, z, reaches, storey] =
-            [center.x, center.y, center.z, reach, STOREY].map(f32x4::splat);
-        for table in self.tables.iter().filter(|table| !table.places.is_empty()) {
-            let [xs, ys, zs, radii] = table
-                .columns
-                .each_ref()
-                .map(|it| &it[..table.places.len() + 3]);
+        let (x, y, z) = (
+            f32x4::splat(center.x),
+            f32x4::splat(center.y),
+            f32x4::splat(center.z),
+        );
+        let (reaches, storey) = (f32x4::splat(reach), f32x4::splat(STOREY));
+        for table in &self.tables {
+            if table.places.is_empty() {
+                continue;
+            }
+            let ([xs, ys, zs, radii], count) = (&table.columns, table.places.len() + 3);
+            let (xs, ys, zs, radii) = (&xs[..count], &ys[..count], &zs[..count], &radii[..count]);
             table.runs(center.xz(), reach + table.layout.widest, |run| {
                 let mut at = run.start;
                 while at < run.end {

@@ -17,6 +17,9 @@ pub(super) const MOST_CONTACTS: usize = 40;
 const SPACING: f32 = 0.99;
 /// The share of an overlap that one pass takes out. All of it makes a jam jitter at 60 Hz.
 const RELAXATION: f32 = 0.85;
+/// A step shorter than these seconds takes out less, so that agents are as soft at any rate.
+/// Stiffer ones jam a door: it took half as long again at 60 Hz as at 20.
+const FIRM_STEP: f32 = 0.05;
 /// Many contacts at once would overshoot, so their sum is divided by this many times their shares.
 const CROWDING: f32 = 0.6;
 /// Others can push an agent at this many times its speed, or that of a walk if it is slower.
@@ -24,6 +27,8 @@ const PUSHED_SPEED: f32 = 1.5;
 const WALK: f32 = 1.5;
 /// An idle agent that would move slower than this many metres a second stays where it is.
 const CREEP: f32 = 0.05;
+/// Its own group pushes one that has arrived at most this many metres from its place.
+const TETHER: f32 = 0.25;
 /// An agent is stalled while it makes less than this share of the headway that it wants.
 const HEADWAY: f32 = 0.15;
 /// It is blocked after this many seconds of that. Headway clears them this many times faster.
@@ -95,13 +100,14 @@ impl Chunk {
     #[inline]
     pub fn relax(
         &self,
+        clock: Clock,
         first: usize,
         from: &[Vec2],
         to: &mut [Vec2],
         mut pressed: impl FnMut(usize, f32),
     ) {
         to.copy_from_slice(&from[first..first + to.len()]);
-        let mut start = 0;
+        let (mut start, relaxation) = (0, RELAXATION * min(clock.seconds / FIRM_STEP, 1.0));
         for touching in &self.touching {
             let place = touching.place as usize;
             let (mut at, mut push, mut shares, mut deepest) = (from[place], Vec2::ZERO, 0.0, 0.0);
@@ -121,7 +127,7 @@ impl Chunk {
                 }
             }
             if shares > 0.0 {
-                at += push * (RELAXATION / max(CROWDING * shares, 1.0));
+                at += push * (relaxation / max(CROWDING * shares, 1.0));
                 for wall in &touching.walls {
                     at -= wall.normal * min(wall.gap(at), 0.0);
                 }
@@ -135,6 +141,13 @@ impl Chunk {
 /// Moves an agent as far towards `goal` as its speed and the floor allow. Returns the square of the distance.
 #[inline]
 pub(super) fn finish(body: &mut Body, goal: Vec2, floors: &dyn Floors, clock: Clock) -> f32 {
+    let place = body.course.aim.xz();
+    let is_tethered = body.is_settled() && place != body.level();
+    let goal = if is_tethered {
+        place + capped(goal - place, TETHER)
+    } else {
+        goal
+    };
     let (start, seconds, avoidance) = (body.position, clock.seconds, &mut body.avoidance);
     let limit = max(
         PUSHED_SPEED * max(body.speed, WALK),

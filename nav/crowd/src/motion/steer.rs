@@ -22,8 +22,10 @@ const NUDGE: f32 = 0.05;
 const CLOSING_TIME: f32 = 0.15;
 /// It holds back by this many times another's press, so that pressure does not build up in a queue.
 const PRESS_RELIEF: f32 = 1.2;
+/// One that is over twice as wide holds back less, or it would crawl behind its own bow wave.
+const WIDE_RELIEF: f32 = 0.3;
 /// A heavier agent closes up to this many times faster.
-const MOST_BARGING: f32 = 6.0;
+const MOST_BARGING: f32 = 8.0;
 /// It counts on this share of the speed of one that moves away.
 const FOLLOWING: f32 = 0.95;
 /// Walls are looked for within this many metres of its edge, and again when fewer than these may be left.
@@ -33,6 +35,8 @@ const WALL_MARGIN: f32 = 2.3;
 const WALL_GAP: f32 = 0.15;
 /// It waits for a link this many metres short of touching one who is at the start.
 const QUEUE_GAP: f32 = 0.9;
+/// One that has arrived gives up its place to a stranger, or if it is thrown at this many metres a second.
+const THROWN: f32 = 3.0;
 
 /// Returns where the agent would be after the step if nobody pushed it.
 #[inline]
@@ -80,7 +84,7 @@ pub(super) fn steer(body: &mut Body, place: usize, scene: &Scene<'_>, chunk: &mu
     if body.turn_rate > 0.0 {
         wanted = turn_vehicle(body, wanted, seconds);
     }
-    let change = (wanted - body.velocity) * min(seconds / RESPONSE, 1.0);
+    let change = (wanted - body.velocity) * (seconds / RESPONSE);
     let mut velocity = body.velocity + capped(change, body.acceleration * seconds);
 
     let mut walls = [Wall::NONE; 2];
@@ -94,8 +98,8 @@ pub(super) fn steer(body: &mut Body, place: usize, scene: &Scene<'_>, chunk: &mu
                 );
         }
     }
+    let first = chunk.contacts.len();
     if body.task != Task::Hold {
-        let first = chunk.contacts.len();
         velocity = brake(body, place, velocity, scene, chunk);
         if chunk.contacts.len() > first {
             chunk.touching.push(Touching {
@@ -103,6 +107,16 @@ pub(super) fn steer(body: &mut Body, place: usize, scene: &Scene<'_>, chunk: &mu
                 end: chunk.contacts.len() as u32,
                 walls,
             });
+        }
+    }
+    if body.is_settled() {
+        let own = &scene.peers[place];
+        let is_stranger = |contact: &Contact| !own.rests_with(&scene.peers[contact.other as usize]);
+        let is_moved = body.avoidance.sidestep != Vec2::ZERO
+            || body.turn_rate > 0.0
+            || body.velocity.length_squared() > THROWN * THROWN;
+        if is_moved || chunk.contacts[first..].iter().any(is_stranger) {
+            body.course.aim = body.position;
         }
     }
     body.velocity = velocity;
@@ -168,6 +182,10 @@ fn end(body: &mut Body, scene: &Scene<'_>) {
         AgentStatus::Arrived
     };
     body.avoidance = Default::default();
+    // A person checks its stride, so that it does not run into those who have stopped.
+    if body.turn_rate == 0.0 {
+        body.velocity *= 0.5;
+    }
 }
 
 /// Turns a vehicle towards a velocity, and returns the one that it can drive at.
@@ -260,15 +278,22 @@ fn brake(
                 } else {
                     parting(place, number)
                 };
-                let room = max(distance - reach + NUDGE - PRESS_RELIEF * other.press, 0.0);
-                let barging = min(max(own.mass / other.mass, 1.0), MOST_BARGING);
+                let relief = if own.radius > 2.0 * other.radius {
+                    WIDE_RELIEF
+                } else {
+                    PRESS_RELIEF
+                };
+                let nudge = if own.follows(other) { 0.0 } else { NUDGE };
+                let room = max(distance - reach + nudge - relief * other.press, 0.0);
+                let share = own.share(other);
+                let barging = min(max((1.0 - share) / max(share, 1e-3), 1.0), MOST_BARGING);
                 let allowed = room * barging * (1.0 / CLOSING_TIME)
                     + FOLLOWING * max(other.velocity.dot(normal), 0.0);
                 limits.push((normal, allowed));
                 contacts.push(Contact {
                     other: number as u32,
                     reach,
-                    share: own.share(other),
+                    share,
                 });
             }
             limits.len() < MOST_CONTACTS

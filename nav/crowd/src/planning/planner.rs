@@ -14,6 +14,7 @@ use super::survey::Survey;
 use super::way::Waypoint;
 use crate::body::{Footing, Task};
 use crate::ground::{Floors, Ground, Grounds, Place, STOREY, of_kind};
+use crate::group::STRETCH;
 use crate::kinds::Kinds;
 use crate::math::{between, max, min};
 use crate::motion::aim;
@@ -26,6 +27,8 @@ use crate::status::AgentStatus;
 const PLAN_WORK: u64 = 40;
 const EXPANSION_WORK: u64 = 4;
 const NODE_WORK: u64 = 12;
+/// The work of finding the nearest place to a goal that cannot be reached.
+const PARTIAL_WORK: u64 = 8000;
 /// About how many portals a field expands for each tile of the grid.
 const PORTALS_A_TILE: u64 = 16;
 /// How far from a goal in a wall a floor is looked for at a time, in cells.
@@ -89,9 +92,12 @@ impl Planner {
                         .map(|it| state.bodies[it].position),
                     _ => None,
                 };
-                // One that is off the floor or has a link asks again afterwards.
-                let is_ready =
-                    body.needs_plan && matches!(body.footing, Footing::Floor | Footing::Queueing);
+                // One that is off the floor or on a link asks again afterwards.
+                let is_ready = body.needs_plan
+                    && matches!(
+                        body.footing,
+                        Footing::Floor | Footing::Queueing | Footing::Boarding
+                    );
                 if let Some(goal) = goal.filter(|_| is_ready) {
                     let (ground, hierarchy) = (
                         of_kind(grounds, body.kind),
@@ -175,7 +181,8 @@ impl Planner {
             max(end.along * SHARED_WITHIN, SHARING_RANGE[0]),
             SHARING_RANGE[1],
         );
-        if group.is_some_and(|it| state.groups[it].members > 1) && end.along > range {
+        if group.is_some_and(|it| state.groups[it].members > 1) && (end.along > range || !is_found)
+        {
             neighbours.within(body.position, range, |other| {
                 let mate = &state.bodies[other];
                 if mate.needs_plan
@@ -268,6 +275,7 @@ impl Planner {
                 route,
             );
             *work += self.search.expanded() * EXPANSION_WORK;
+            *work += u64::from(outcome != RouteOutcome::Found) * PARTIAL_WORK;
         }
         *work += route.nodes().len() as u64 * NODE_WORK;
         grid.straighten(route);
@@ -380,7 +388,8 @@ fn aim_group(state: &mut State, group: u32, way: u32, floors: &dyn Floors) {
         mean
     } else {
         last * mean.length()
-    } * group.final_radius();
+    } * STRETCH
+        * group.final_radius();
     let reached = floors
         .cast(end.at, end.at.xz() + onward)
         .filter(|it| it.cost <= max(end.cost, 1.0));

@@ -155,6 +155,7 @@ fn avoidance(codec: &mut impl Codec, it: &mut Avoidance) {
     codec.level(&mut it.direction, UNIT);
     codec.float(&mut it.pace, [0.0, FASTEST]);
     codec.level(&mut it.sidestep, FASTEST);
+
     for value in [&mut it.turn, &mut it.stalled, &mut it.yielding] {
         codec.float(value, TIMER);
     }

@@ -58,6 +58,7 @@ fn open(name: &'static str, half: f32, parties: Vec<Party>, distance: f32, requi
         parties,
         distance,
         required,
+        has_through_traffic: false,
     }
 }
 
@@ -76,6 +77,7 @@ fn walled(
         parties,
         distance,
         required,
+        has_through_traffic: false,
     }
 }
 
@@ -145,6 +147,7 @@ fn rooms(seed: u64) -> Scene {
         parties: (0..16).map(party).collect(),
         distance: 60.0,
         required: 10.0,
+        has_through_traffic: true,
     }
 }
 

@@ -79,7 +79,7 @@ impl FloorSource for Stage {
         }
     }
 
-    fn geometry(&self, min: Vec2, max: Vec2, visit: &mut dyn FnMut(Geometry<'_>)) {
+    fn geometry(&self, min: Vec2, max: Vec2, _: f32, visit: &mut dyn FnMut(Geometry<'_>)) {
         let is_mirrored = self.axes[0].perp_dot(self.axes[1]) < 0.0;
         let (middle, reach) = (self.to_scene((min + max) / 2.0), min.distance(max) / 2.0);
         for block in self

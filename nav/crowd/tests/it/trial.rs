@@ -23,6 +23,7 @@ pub struct Scene {
     pub distance: f32,
     /// How many times the free walk's time the last agent may take.
     pub required: f32,
+    pub has_through_traffic: bool,
 }
 
 /// Agents who get one order.
@@ -117,6 +118,10 @@ impl Scene {
                 if agent.status == AgentStatus::Arrived && arrivals[index].is_none() {
                     (arrivals[index], outcome.time, outcome.late) =
                         (Some(feet), now / free, outcome.late - 1);
+                }
+                // The arrived make way for strangers, so where those pass through them drift counts from the last arrival.
+                if self.has_through_traffic && outcome.late > 0 {
+                    arrivals[index] = arrivals[index].map(|_| feet);
                 }
                 raise(
                     &mut outcome.drift,
