@@ -8,7 +8,7 @@ use clap::builder::PossibleValuesParser;
 use crate::report::Style;
 use crate::shell;
 
-const AREAS: [&str; 6] = ["nav", "crowd",  "ground", "terrain", "spatial", "tilemap-z"];
+const AREAS: [&str; 6] = ["nav", "crowd", "ground", "terrain", "spatial", "tilemap-z"];
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -9,7 +9,7 @@ use self::codec::{Codec, Hasher};
 use crate::crowd::Crowd;
 
 impl Crowd {
-    /// A hash of all that a save holds, for peers to compare. It costs about a third of a step.
+    /// A hash of all that a save holds, for peers to compare. It costs under half of a step.
     pub fn state_hash(&self) -> u64 {
         let mut hasher = Hasher::default();
         self.write(&mut hasher);

@@ -169,7 +169,7 @@ fn one_agent_arrives_wherever_there_is_a_route() {
 fn meeting_a_mate_who_is_cut_off_is_not_arriving() {
     // Only the narrow fit the slit at the end of the passage.
     let grid = NavGrid::from_fn([60, 21], |x, y| {
-        x < 10 || x > 21 || y == 10 || (x < 20 && (9..12).contains(&y))
+        !(10..=21).contains(&x) || y == 10 || (x < 20 && (9..12).contains(&y))
     })
     .unwrap();
     let mut crowd = Crowd::new(&grid).unwrap();
