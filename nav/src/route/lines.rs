@@ -6,6 +6,9 @@ use super::squares::{self, Squares};
 use crate::tiles::direction::{self, OFFSETS};
 use crate::{Cost, Route, SearchSpace, Traveller};
 
+/// Heights within this many metres of each other differ only by rounding.
+const LEVEL: f32 = 1e-4;
+
 /// A space as one traveller sees it.
 pub(crate) trait Lines {
     type Node: Copy + Eq;
@@ -59,7 +62,7 @@ pub(crate) fn straighten<G: Lines>(grid: &G, route: &mut Route<G::Node>) {
             // A level line needs no points. They go in only once it has left its first height.
             let mut level = Some(start);
             let mut visit = |point: Vec3| match &mut level {
-                Some(last) if point.y == start.y => *last = point,
+                Some(last) if (point.y - start.y).abs() <= LEVEL => *last = point,
                 _ => {
                     if let Some(last) = level.take().filter(|&last| last != start) {
                         route.add_point_after(fixed, last);
