@@ -9,6 +9,14 @@ use underfoot::glam::{Quat, Vec3};
 use underfoot::ground::{ColliderSet, Pad, Solid};
 use underfoot::prelude::*;
 
+/// How a route among the solids fares, from 3 m on one side of the origin to 3 m on the other.
+fn crossing(solids: &ColliderSet) -> Result<RouteOutcome, Box<dyn std::error::Error>> {
+    let ground = ColliderSurface::new(solids, -5.0, 5.0)?;
+    let floors = FloorGrid::builder([-4.0, -2.0], [4.0, 2.0]).bake(&ground.as_floors())?;
+    let [from, to] = [-3.0, 3.0].map(|x| floors.nearest([x, 0.0, 0.0], 0.5).unwrap());
+    Ok(NavSearch::new(&floors).find(&floors, RouteQuery::new(from, to), &mut Route::new()))
+}
+
 /// A kerb lower than the walker's step is crossed, even where a cell's centre lies on its bevel.
 #[test]
 fn a_bevelled_kerb_is_crossed() -> Result<(), Box<dyn std::error::Error>> {
@@ -42,13 +50,7 @@ fn a_bridge_of_planks_is_walked() -> Result<(), Box<dyn std::error::Error>> {
         let (min, max) = ([x + 0.02, -0.05, -1.5], [x + 0.23, 0.0, 1.5]);
         solids.insert(Solid::cuboid(min, max)?)?;
     }
-    let bridge = ColliderSurface::new(&solids, -5.0, 5.0)?;
-    let floors = FloorGrid::builder([-4.0, -2.0], [4.0, 2.0]).bake(&bridge.as_floors())?;
-
-    let [from, to] = [-3.0, 3.0].map(|x| floors.nearest([x, 0.0, 0.0], 0.5).unwrap());
-    let query = RouteQuery::new(from, to);
-    let outcome = NavSearch::new(&floors).find(&floors, query, &mut Route::new());
-    assert_eq!(outcome, RouteOutcome::Found, "the bridge is cut");
+    assert_eq!(crossing(&solids)?, RouteOutcome::Found, "the bridge is cut");
     Ok(())
 }
 
@@ -58,13 +60,11 @@ fn a_rail_stops_a_walker() -> Result<(), Box<dyn std::error::Error>> {
     let mut solids = ColliderSet::new();
     solids.insert(Solid::cuboid([-5.0, -1.0, -5.0], [5.0, 0.0, 5.0])?)?;
     solids.insert(Solid::cuboid([-0.05, 0.8, -5.0], [0.05, 0.95, 5.0])?)?;
-    let yard = ColliderSurface::new(&solids, -5.0, 5.0)?;
-    let floors = FloorGrid::builder([-4.0, -2.0], [4.0, 2.0]).bake(&yard.as_floors())?;
-
-    let [from, to] = [-3.0, 3.0].map(|x| floors.nearest([x, 0.0, 0.0], 0.5).unwrap());
-    let query = RouteQuery::new(from, to);
-    let outcome = NavSearch::new(&floors).find(&floors, query, &mut Route::new());
-    assert_eq!(outcome, RouteOutcome::Unreachable, "it walks through");
+    assert_eq!(
+        crossing(&solids)?,
+        RouteOutcome::Unreachable,
+        "it walks through"
+    );
     Ok(())
 }
 
@@ -77,13 +77,11 @@ fn railings_stop_a_walker() -> Result<(), Box<dyn std::error::Error>> {
         let z = 0.1 + 0.25 * post as f32;
         solids.insert(Solid::cuboid([-0.025, 0.0, z], [0.025, 2.0, z + 0.05])?)?;
     }
-    let yard = ColliderSurface::new(&solids, -5.0, 5.0)?;
-    let floors = FloorGrid::builder([-4.0, -2.0], [4.0, 2.0]).bake(&yard.as_floors())?;
-
-    let [from, to] = [-3.0, 3.0].map(|x| floors.nearest([x, 0.0, 0.0], 0.5).unwrap());
-    let query = RouteQuery::new(from, to);
-    let outcome = NavSearch::new(&floors).find(&floors, query, &mut Route::new());
-    assert_eq!(outcome, RouteOutcome::Unreachable, "it walks through");
+    assert_eq!(
+        crossing(&solids)?,
+        RouteOutcome::Unreachable,
+        "it walks through"
+    );
     Ok(())
 }
 
@@ -94,13 +92,11 @@ fn a_narrow_slot_is_no_way() -> Result<(), Box<dyn std::error::Error>> {
     solids.insert(Solid::cuboid([-5.0, -1.0, -5.0], [5.0, 0.0, 5.0])?)?;
     solids.insert(Solid::cuboid([-0.03, 0.0, -5.0], [0.03, 3.0, 0.2])?)?;
     solids.insert(Solid::cuboid([-0.03, 0.0, 0.3], [0.03, 3.0, 5.0])?)?;
-    let yard = ColliderSurface::new(&solids, -5.0, 5.0)?;
-    let floors = FloorGrid::builder([-4.0, -2.0], [4.0, 2.0]).bake(&yard.as_floors())?;
-
-    let [from, to] = [-3.0, 3.0].map(|x| floors.nearest([x, 0.0, 0.0], 0.5).unwrap());
-    let query = RouteQuery::new(from, to);
-    let outcome = NavSearch::new(&floors).find(&floors, query, &mut Route::new());
-    assert_eq!(outcome, RouteOutcome::Unreachable, "it squeezes through");
+    assert_eq!(
+        crossing(&solids)?,
+        RouteOutcome::Unreachable,
+        "it squeezes through"
+    );
     Ok(())
 }
 
