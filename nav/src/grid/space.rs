@@ -222,7 +222,6 @@ impl BuiltIn<IVec2> for NavGrid {
             return jump::explore(view, frontier, plan, limit);
         }
         let targets = view.targets(plan);
-        frontier.expect_steps_of(self.cells.layout.steps[0]);
         frontier.run::<Narrow>(limit, |visit, successors| {
             view.expand(visit.key as u32, plan, &targets, successors)
         })

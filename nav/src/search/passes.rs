@@ -24,7 +24,7 @@ const SHORT: usize = 96;
 const MIDDLING: usize = 256;
 /// How many steps an end has. Other bodies count only in the first.
 const END: usize = 32;
-/// How many nodes an exact pass may expand for each of the route's, at least. A space of the user's own takes
+/// How many nodes an exact pass may expand for each of the route's. A space of the user's own takes
 /// several times as long for each, and gets fewer.
 const EFFORT: u64 = 64;
 const CUSTOM_EFFORT: u64 = 4;
@@ -241,7 +241,8 @@ impl NavSearch {
                 let gap = libm::sqrtf(trip.gap_squared(trip.query.start));
                 nodes.min((gap / tiles.cells().cell_size()) as usize + 4)
             }
-            _ => nodes,
+            // On dear ground it expands a wide disc, however few nodes the path has.
+            _ => MIDDLING,
         }
     }
 
@@ -321,9 +322,8 @@ impl NavSearch {
     }
 
     fn limit<S: SearchSpace>(&self, trip: &Trip<'_, S>, nodes: usize) -> u64 {
-        // On ground that is dearer than the estimate, it expands a whole disc.
         let effort = if trip.space.built_in(Sealed).is_some() {
-            EFFORT.max(2 * nodes as u64)
+            EFFORT
         } else {
             CUSTOM_EFFORT
         };
