@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, anyhow};
-use tiny_http::{Header, Method, Response, Server};
+use tiny_http::{Header, Method, Request, Response, Server};
 
 use crate::toolchain::{NPM, Toolchain, WASM};
 use crate::{files, shell};
@@ -122,7 +122,7 @@ fn is_stale(output: &Path, input: &Path) -> bool {
 
 /// Answers from memory, so no request reaches the file system.
 fn serve(server: &Server, assets: &[Asset]) {
-    for request in server.incoming_requests() {
+    let answer = |request: Request| {
         let path = request.url().split('?').next().unwrap_or_default();
         let name = if path == "/" {
             Some("index.html")
@@ -144,5 +144,11 @@ fn serve(server: &Server, assets: &[Asset]) {
         };
         // A browser may hang up at any time.
         _ = request.respond(response);
-    }
+    };
+    // Each has a thread, so that a client that stops reading holds no other up.
+    std::thread::scope(|scope| {
+        server
+            .incoming_requests()
+            .for_each(|request| _ = scope.spawn(move || answer(request)))
+    });
 }

@@ -128,7 +128,7 @@ test("the server has the page on loopback, and nothing else", async () => {
 });
 
 onPage("a battle is commanded, rewound, and replayed natively to the same hash", async (page) => {
-  await drag(page, [215, 60], [660, 490]);
+  await drag(page, [890, 490], [2, 50]);
   await waitFor(page, "Selected", /^[1-9]/);
   await page.mouse.click(560, 300, { button: "right" });
   for (const [key, x] of Object.entries({ 3: 420, 4: 460, 5: 500, 6: 560 })) {
