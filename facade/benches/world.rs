@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 use criterion::Criterion;
+use underfoot::prelude::*;
 
 use game::{Game, hills, plain};
 
