@@ -51,6 +51,8 @@ pub(super) struct FloorRef<'a> {
 }
 
 impl Settings {
+    /// What a grid of format 1 was baked for.
+    #[cfg(feature = "serde")]
     pub fn of(walker: Walker) -> Self {
         Self {
             walker,

@@ -17,7 +17,14 @@ struct Sample {
     resumed: u64,
 }
 
-pub fn run() -> Result<()> {
+#[derive(clap::Args)]
+pub struct Options {
+    /// Build only for the other CPUs, and not twice more for this one
+    #[arg(long)]
+    other_cpus: bool,
+}
+
+pub fn run(options: &Options) -> Result<()> {
     let toolchain = Toolchain::find()?;
     let pinned = std::fs::read_to_string(shell::root().join(fixtures::PINNED))?;
     let samples = samples()?;
@@ -30,10 +37,20 @@ pub fn run() -> Result<()> {
     };
 
     // `cargo xtask` is itself the release build.
-    let release = format!("{} release", std::env::consts::ARCH);
-    conclude(release, wrong_hashes(&pinned::hashes(), &pinned));
+    let profile = if cfg!(debug_assertions) {
+        "debug"
+    } else {
+        "release"
+    };
+    conclude(
+        format!("{} {profile}", std::env::consts::ARCH),
+        wrong_hashes(&pinned::hashes(), &pinned),
+    );
     println!("building the others with {}", toolchain.version()?);
-    for platform in Platform::ALL {
+    let is_wanted =
+        |it: &Platform| !options.other_cpus || matches!(it, Platform::Arm | Platform::Wasm);
+    let platforms: Vec<Platform> = Platform::ALL.into_iter().filter(is_wanted).collect();
+    for &platform in &platforms {
         let runner = platform.build(&toolchain)?;
         let faults = faults(&runner, &pinned, &samples).with_context(|| platform.name())?;
         conclude(platform.name(), faults);
@@ -43,7 +60,7 @@ pub fn run() -> Result<()> {
         "{} pinned hashes and {} saves are the same in all {} builds",
         SCENES.len(),
         samples.len(),
-        Platform::ALL.len() + 1
+        platforms.len() + 1
     );
     Ok(())
 }
