@@ -130,7 +130,8 @@ struct Rimmed<'a>(&'a HeightField);
 
 impl GroundSurface for Rimmed<'_> {
     fn sample_band(&self, x: f32, z: f32, lo: f32, hi: f32) -> Option<SurfaceHit> {
-        let nudge = 0.01 * self.0.spacing();
+        // A bake finds the edge of the ground only to a sixteenth of a cell.
+        let nudge = 0.07 * self.0.spacing();
         let sides = [
             [0.0, 0.0],
             [1.0, 1.0],
