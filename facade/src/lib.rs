@@ -39,8 +39,8 @@
 //! - `nav`, `crowd`, `ground`, `terrain`, `spatial`, `tilemap-z` (default): one for each crate.
 //! - `std` (default): without it everything is `no_std` with `alloc`.
 //! - `serde` (default): saves.
-//! - `import`: height files and Tiled maps.
-//! - `parallel`: batches of routes on rayon's threads, with the same results.
+//! - `import`: height files, level meshes and tile maps.
+//! - `parallel`: bakes, hierarchies, batches of routes and crowds on rayon's threads, with the same results.
 
 #![no_std]
 #![forbid(unsafe_code)]

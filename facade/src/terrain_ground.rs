@@ -1,8 +1,8 @@
 //! A terrain as a ground surface.
 
 use glam::{Vec2, Vec3};
-use underfoot_ground::{Geometry, GroundSurface, RayHit, Shot, ShotHit, SurfaceHit};
-use underfoot_terrain::{Terrain, TerrainGeometry, Trajectory};
+use underfoot_ground::{Geometry, GroundSurface, RayHit, ShotHit, SurfaceHit, Trajectory};
+use underfoot_terrain::{Terrain, TerrainGeometry};
 
 /// Lower than any terrain, in metres.
 const BEDROCK: f32 = -102_000.0;
@@ -92,8 +92,8 @@ impl GroundSurface for TerrainGround<'_> {
         Some(RayHit::new(hit.distance, hit.point, normal))
     }
 
-    fn cast_shot(&self, shot: Shot) -> Option<ShotHit> {
-        let trajectory = Trajectory::new(shot.origin(), shot.velocity())
+    fn cast_shot(&self, shot: Trajectory) -> Option<ShotHit> {
+        let trajectory = underfoot_terrain::Trajectory::new(shot.origin(), shot.velocity())
             .with_gravity(shot.gravity())
             .with_duration(shot.duration());
         let hit = self.0.cast_shot(trajectory)?;
@@ -124,7 +124,7 @@ impl GroundSurface for TerrainGround<'_> {
         visit: &mut dyn FnMut(Geometry<'_>),
     ) {
         self.0.geometry(min, max, min_gradient, |part| match part {
-            TerrainGeometry::Sheet {
+            TerrainGeometry::Land {
                 spacing,
                 first,
                 columns,

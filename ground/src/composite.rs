@@ -6,7 +6,7 @@ use core::fmt;
 
 use glam::{Vec2, Vec3};
 
-use crate::cast::{Shot, ShotHit, SphereHit};
+use crate::cast::{ShotHit, SphereHit, Trajectory};
 use crate::order::min;
 use crate::ray::RayHit;
 use crate::surface::{Geometry, GroundSurface, SurfaceHit};
@@ -71,7 +71,7 @@ macro_rules! queries {
             best
         }
 
-        fn cast_shot(&self, shot: Shot) -> Option<ShotHit> {
+        fn cast_shot(&self, shot: Trajectory) -> Option<ShotHit> {
             let mut best: Option<ShotHit> = None;
             $each!(self [$($place)*] |place, member| {
                 let end = best.map_or(shot.duration(), |best| best.time);

@@ -73,7 +73,7 @@ mod view_grid;
 pub use glam;
 
 pub use bounds::{Bounds, Region};
-pub use cast::{LaunchAngles, Shot, ShotHit, SphereHit, launch_angles};
+pub use cast::{LaunchAngles, ShotHit, SphereHit, Trajectory, launch_angles};
 pub use colliders::{ColliderSet, ColliderSurface, Solid, SolidId, SolidShape};
 pub use composite::CompositeSurface;
 pub use error::GroundError;

@@ -92,7 +92,7 @@ pub use glam;
 pub use cost::Cost;
 pub use error::NavError;
 pub use floors::builder::{FloorGridBuilder, Progress};
-pub use floors::explain::Closure;
+pub use floors::explain::ClosedReason;
 pub use floors::floor_grid::FloorGrid;
 pub use floors::node::FloorNode;
 pub use floors::source::{Floor, FloorSource, Geometry};

@@ -112,7 +112,7 @@ impl TerrainWatch {
     /// Has a change of something else than the terrain re-baked, such as a fallen bridge, with the
     /// urgency of the deepest crater. `a` and `b` are opposite corners, as (x, z) in metres. A
     /// rectangle with a NaN covers nothing.
-    pub fn mark(&mut self, a: impl Into<Vec2>, b: impl Into<Vec2>) {
+    pub fn mark_changed(&mut self, a: impl Into<Vec2>, b: impl Into<Vec2>) {
         let (a, b) = (a.into(), b.into());
         if !(a.is_nan() || b.is_nan()) {
             self.marked.push(Area::point(a).union(Area::point(b)));

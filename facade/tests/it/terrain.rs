@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use underfoot::glam::{Vec2, Vec3};
-use underfoot::ground::{Geometry, Shot};
+use underfoot::ground::{Geometry, Trajectory};
 use underfoot::prelude::*;
 use underfoot_fixtures::world::Site;
 use underfoot_fixtures::{Rng, hills};
@@ -38,7 +38,7 @@ fn compare(ours: &impl GroundSurface, field: &HeightField) -> usize {
             assert_eq!(ours.sample_band(from.x, from.z, -99.0, floor.y), None);
         }
 
-        let shot = Shot::new(from, way);
+        let shot = Trajectory::new(from, way);
         let [hit, expected] = [ours as &dyn GroundSurface, field].map(|it| it.cast_shot(shot));
         assert_eq!(hit.is_some(), expected.is_some());
         assert!(

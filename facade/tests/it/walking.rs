@@ -2,7 +2,7 @@
 
 use underfoot::glam::{Vec2, Vec3, Vec3Swizzles};
 use underfoot::ground::ColliderSet;
-use underfoot::nav::{Closure, DebugShape, Traveller, Walk};
+use underfoot::nav::{ClosedReason, DebugShape, Traveller, Walk};
 use underfoot::prelude::*;
 use underfoot_fixtures::nav::nodes_of;
 
@@ -120,11 +120,11 @@ fn a_closed_cell_says_why() {
         .map(why),
         [
             None,
-            Some(Closure::Clearance),
-            Some(Closure::Wall),
-            Some(Closure::Headroom),
-            Some(Closure::Slope),
-            Some(Closure::NoFloor)
+            Some(ClosedReason::Clearance),
+            Some(ClosedReason::Wall),
+            Some(ClosedReason::Headroom),
+            Some(ClosedReason::Slope),
+            Some(ClosedReason::NoFloor)
         ]
     );
 }

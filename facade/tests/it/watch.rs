@@ -126,7 +126,7 @@ fn a_crater_goes_before_spoil_and_spoil_does_not_wait_for_ever() {
     assert_eq!(game.error_at(-3.0, -19.0), spoil);
 
     for _ in 0..210 {
-        game.watch.mark([12.0, 12.0], [13.0, 13.0]);
+        game.watch.mark_changed([12.0, 12.0], [13.0, 13.0]);
         game.catch_up();
     }
     assert!(game.error_at(-3.0, -19.0) < 1e-3);
@@ -147,15 +147,16 @@ fn scorch_is_passed_over_only_when_asked() {
 #[test]
 fn marks_of_any_size_are_rebaked() {
     let mut game = Game::new(Some(40));
-    game.watch.mark([f32::NAN, 0.0], [1.0, 1.0]);
+    game.watch.mark_changed([f32::NAN, 0.0], [1.0, 1.0]);
     assert_eq!(game.catch_up(), 0);
-    game.watch.mark([f32::INFINITY; 2], [f32::NEG_INFINITY; 2]);
+    game.watch
+        .mark_changed([f32::INFINITY; 2], [f32::NEG_INFINITY; 2]);
     assert_eq!(game.catch_up(), 36);
 
     let mut rng = Rng::new(3);
     for _ in 0..40 {
         let [a, b] = [(); 2].map(|()| [(); 2].map(|()| hostile::float(&mut rng, 9.0)));
-        game.watch.mark(a, b);
+        game.watch.mark_changed(a, b);
     }
     game.settle();
     assert!(game.floors == bake(&game.terrain));
@@ -212,7 +213,7 @@ fn a_watch_that_is_not_rolled_back_follows_a_restore() {
 fn a_warm_call_allocates_nothing() {
     let mut game = Game::new(Some(2));
     let mut run = || {
-        game.watch.mark([-20.0, -20.0], [0.0, 0.0]);
+        game.watch.mark_changed([-20.0, -20.0], [0.0, 0.0]);
         while game.catch_up() > 0 {}
     };
     assert!(allocation_counter::measure(&mut run).count_total > 0);
@@ -231,7 +232,7 @@ mod saves {
         for tick in 0..21 {
             game.tick(shell_at(tick));
         }
-        game.watch.mark([1.0, 2.0], [3.0, 4.0]);
+        game.watch.mark_changed([1.0, 2.0], [3.0, 4.0]);
         game.shell(77);
         assert!(game.watch.backlog() > 3);
         game

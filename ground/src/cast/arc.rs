@@ -4,7 +4,7 @@ use core::cell::Cell;
 
 use glam::{DVec3, Vec3};
 
-use super::shot::{Shot, ShotHit};
+use super::shot::{ShotHit, Trajectory};
 use super::sweep::{
     ACROSS_THE_WORLD, First, Raycast, Shape, Sweep, Touch, Triangle, holds, normal, rounding,
 };
@@ -17,7 +17,7 @@ const SAG: f64 = 0.01;
 const MAX_CHORDS: u32 = 1024;
 
 /// The first hit on what `show` shows to the shot.
-pub(crate) fn cast_shot(shot: Shot, show: &dyn Fn(&dyn Sweep)) -> Option<ShotHit> {
+pub(crate) fn cast_shot(shot: Trajectory, show: &dyn Fn(&dyn Sweep)) -> Option<ShotHit> {
     if !shot.is_valid() {
         return None;
     }
@@ -50,7 +50,7 @@ pub(crate) fn cast_shot(shot: Shot, show: &dyn Fn(&dyn Sweep)) -> Option<ShotHit
 }
 
 struct Flight {
-    shot: Shot,
+    shot: Trajectory,
     origin: DVec3,
     velocity: DVec3,
     /// The [`reciprocal`] of the velocity over the ground.

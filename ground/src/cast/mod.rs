@@ -9,7 +9,7 @@ mod touch;
 
 pub(crate) use arc::cast_shot;
 pub(crate) use pieces::sweep_geometry;
-pub use shot::{LaunchAngles, Shot, ShotHit, launch_angles};
+pub use shot::{LaunchAngles, ShotHit, Trajectory, launch_angles};
 pub use sphere::SphereHit;
 pub(crate) use sphere::cast_sphere;
 pub(crate) use sweep::{Shape, Sweep, casts_by_sweep};

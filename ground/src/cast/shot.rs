@@ -11,25 +11,25 @@ use crate::surface::Part;
 /// hits nothing.
 ///
 /// ```
-/// use underfoot_ground::{GroundSurface, HeightField, Shot, launch_angles};
+/// use underfoot_ground::{GroundSurface, HeightField, Trajectory, launch_angles};
 ///
 /// let plain = HeightField::from_fn([257, 257], [1.0, 1.0], |_, _| 0.0)?;
 /// let (gun, target) = ([10.0, 1.0, 10.0], [200.0, 0.0, 90.0]);
-/// let angles = launch_angles(gun, target, 60.0, Shot::GRAVITY).expect("within reach");
-/// let hit = plain.cast_shot(Shot::towards(gun, target, 60.0, angles.high)).expect("on the map");
+/// let angles = launch_angles(gun, target, 60.0, Trajectory::GRAVITY).expect("within reach");
+/// let hit = plain.cast_shot(Trajectory::towards(gun, target, 60.0, angles.high)).expect("on the map");
 /// assert!(hit.point.distance(target.into()) < 0.01 && hit.time > 11.0);
 /// # Ok::<(), underfoot_ground::GroundError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
-pub struct Shot {
+pub struct Trajectory {
     origin: Vec3,
     velocity: Vec3,
     gravity: f32,
     duration: f32,
 }
 
-/// Where a [`Shot`] first meets a surface.
+/// Where a [`Trajectory`] first meets a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ShotHit {
@@ -54,7 +54,7 @@ pub struct LaunchAngles {
     pub high: f32,
 }
 
-impl Shot {
+impl Trajectory {
     /// The default gravity, in m/s².
     pub const GRAVITY: f32 = 9.81;
 
@@ -164,7 +164,7 @@ pub fn launch_angles(
     gravity: f32,
 ) -> Option<LaunchAngles> {
     let (origin, target) = (origin.into(), target.into());
-    let valid = Shot::new(origin, [speed, 0.0, 0.0])
+    let valid = Trajectory::new(origin, [speed, 0.0, 0.0])
         .with_gravity(gravity)
         .is_valid()
         && target.to_array().into_iter().all(is_coordinate);

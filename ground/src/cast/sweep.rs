@@ -55,7 +55,7 @@ pub(crate) trait Sweep {
 /// Writes a surface's `cast_shot` and `cast_sphere` in terms of its own `sweep`.
 macro_rules! casts_by_sweep {
     () => {
-        fn cast_shot(&self, shot: crate::cast::Shot) -> Option<crate::cast::ShotHit> {
+        fn cast_shot(&self, shot: crate::cast::Trajectory) -> Option<crate::cast::ShotHit> {
             crate::cast::cast_shot(shot, &|sweep| self.sweep(sweep))
         }
 

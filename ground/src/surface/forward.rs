@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3};
 use super::geometry::Geometry;
 use super::ground_surface::GroundSurface;
 use super::hit::SurfaceHit;
-use crate::cast::{Shot, ShotHit, SphereHit};
+use crate::cast::{ShotHit, SphereHit, Trajectory};
 use crate::ray::RayHit;
 
 macro_rules! forward {
@@ -30,7 +30,7 @@ macro_rules! forward {
                 (**self).raycast(origin, direction, range)
             }
 
-            fn cast_shot(&self, shot: Shot) -> Option<ShotHit> {
+            fn cast_shot(&self, shot: Trajectory) -> Option<ShotHit> {
                 (**self).cast_shot(shot)
             }
 

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 use super::geometry::Geometry;
 use super::hit::SurfaceHit;
 use super::march::march;
-use crate::cast::{self, Shot, ShotHit, SphereHit, sweep_geometry};
+use crate::cast::{self, ShotHit, SphereHit, Trajectory, sweep_geometry};
 use crate::ray::{Ray, RayHit};
 
 /// How far above the asker [`GroundSurface::sample`] looks, in metres.
@@ -59,7 +59,7 @@ pub trait GroundSurface {
     /// It is exact on the triangles of [`geometry`](Self::geometry), which the default follows for
     /// up to 500 km. Where that is unknown, it casts rays along chords, which keep within 1 cm of
     /// the arc for 23 s on Earth and end after about 8 minutes.
-    fn cast_shot(&self, shot: Shot) -> Option<ShotHit> {
+    fn cast_shot(&self, shot: Trajectory) -> Option<ShotHit> {
         cast::cast_shot(shot, &|sweep| sweep_geometry(self, sweep))
     }
 

@@ -45,7 +45,7 @@ fn a_shot_lands_where_a_chain_of_short_rays_does() {
             let gravity = rng.pick(&[9.81, 9.81, 1.6, 0.0]);
             let origin = somewhere(rng);
             let aim = (somewhere(rng).with_y(10.0) - origin) * rng.pick(&[0.2, 0.5, 9.0]);
-            let shot = Shot::new(origin, aim * rng.pick(&[Vec3::ONE, Vec3::ONE, Vec3::Y]));
+            let shot = Trajectory::new(origin, aim * rng.pick(&[Vec3::ONE, Vec3::ONE, Vec3::Y]));
             let shot = shot.with_gravity(gravity).with_duration(4.0);
             let expected = (0..400).find_map(|step| {
                 let [from, to] = [step, step + 1].map(|step| shot.point_at(step as f32 / 100.0));
@@ -85,7 +85,7 @@ fn no_shell_passes_through_a_thin_ridge_or_between_triangles() {
         if (x - 10.0).abs() < 0.005 { 5.0 } else { 0.0 }
     });
     for surface in [&ridge as &dyn GroundSurface, &Shown(&ridge)] {
-        let fire = |y| surface.cast_shot(Shot::new([-900.0, y, 1.0], [9e5, 0.0, 0.0]));
+        let fire = |y| surface.cast_shot(Trajectory::new([-900.0, y, 1.0], [9e5, 0.0, 0.0]));
         near(fire(4.99).unwrap().point.x, 10.0, 1e-3);
         assert_eq!(fire(5.01), None);
     }
@@ -95,7 +95,7 @@ fn no_shell_passes_through_a_thin_ridge_or_between_triangles() {
         // These come down along the lines of the grid, on their edges.
         let top = hills.vertex([column, row]).unwrap() + Vec3::Y * 3.0;
         for aim in [[0.0; 3], [0.5, 0.0, 0.0], [0.5, 0.0, 0.5]] {
-            let shot = Shot::new(top, aim);
+            let shot = Trajectory::new(top, aim);
             assert!(hills.cast_shot(shot).is_some() && copy.cast_shot(shot).is_some());
         }
     }
@@ -112,22 +112,24 @@ fn launch_angles_reach_the_target_from_the_ground_itself() {
             Vec3::new(x, slope.height_at(x, z).unwrap(), z)
         });
         let (speed, offset) = (rng.float(40.0..130.0), target - gun);
-        let angles = launch_angles(gun, target, speed, Shot::GRAVITY);
+        let angles = launch_angles(gun, target, speed, Trajectory::GRAVITY);
         assert_eq!(
             angles.is_some(),
-            speed * speed >= Shot::GRAVITY * (offset.y + offset.length())
+            speed * speed >= Trajectory::GRAVITY * (offset.y + offset.length())
         );
         for angle in angles
             .into_iter()
             .flat_map(|angles| [angles.low, angles.high])
         {
             let hit = slope
-                .cast_shot(Shot::towards(gun, target, speed, angle))
+                .cast_shot(Trajectory::towards(gun, target, speed, angle))
                 .unwrap();
             near(hit.point.distance(target), 0.0, 0.05);
             reached += 1;
         }
-        let down = slope.cast_shot(Shot::new(gun, [1.0, -5.0, 0.0])).unwrap();
+        let down = slope
+            .cast_shot(Trajectory::new(gun, [1.0, -5.0, 0.0]))
+            .unwrap();
         assert!(down.time == 0.0 && down.normal.y > 0.9);
     }
     assert!(reached > 300);
@@ -298,7 +300,7 @@ fn every_query_names_the_member_and_the_part() {
                     .raycast(above, Vec3::NEG_Y, 9.0)
                     .map(|hit| (hit.member, hit.part)),
                 world
-                    .cast_shot(Shot::new(above, Vec3::ZERO))
+                    .cast_shot(Trajectory::new(above, Vec3::ZERO))
                     .map(|hit| (hit.member, hit.part)),
                 world
                     .cast_sphere(above, 0.2, Vec3::NEG_Y, 9.0)
@@ -321,11 +323,11 @@ fn every_query_names_the_member_and_the_part() {
 fn bad_shots_and_spheres_hit_nothing_and_good_ones_do_not_allocate() {
     for_every_surface(|surface, rng| {
         let above = Vec3::new(20.0, 60.0, 20.0);
-        let shot = Shot::new(above, Vec3::NEG_Y);
+        let shot = Trajectory::new(above, Vec3::NEG_Y);
         for bad in [f32::NAN, -1.0, f32::INFINITY, 2e9] {
             assert_eq!(surface.cast_shot(shot.with_gravity(bad)), None);
             assert_eq!(
-                surface.cast_shot(Shot::towards(above, Vec3::ONE, bad, -1.5)),
+                surface.cast_shot(Trajectory::towards(above, Vec3::ONE, bad, -1.5)),
                 None
             );
             assert_eq!(surface.cast_sphere(above, bad, Vec3::NEG_Y, 99.0), None);
@@ -333,7 +335,7 @@ fn bad_shots_and_spheres_hit_nothing_and_good_ones_do_not_allocate() {
             assert_eq!(launch_angles(above, Vec3::ONE, 99.0, bad), None);
         }
         for bad in [f32::NAN, f32::INFINITY, 2e9].map(|y| above.with_y(y)) {
-            assert_eq!(surface.cast_shot(Shot::new(bad, Vec3::NEG_Y)), None);
+            assert_eq!(surface.cast_shot(Trajectory::new(bad, Vec3::NEG_Y)), None);
             assert_eq!(
                 surface.cast_sphere(bad, 9.0, Vec3::NEG_Y, f32::INFINITY),
                 None
@@ -351,7 +353,8 @@ fn bad_shots_and_spheres_hit_nothing_and_good_ones_do_not_allocate() {
                     [0; 3].map(|_| rng.pick(&[0.0, 1e-30, 1.0, 30.0, 1e9]));
                 let (from, aim) = (somewhere(rng), scenes::point(rng, 1.0));
                 for each in [surface, &Shown(surface)] {
-                    let shot = each.cast_shot(Shot::new(from, aim * speed).with_gravity(gravity));
+                    let shot =
+                        each.cast_shot(Trajectory::new(from, aim * speed).with_gravity(gravity));
                     let sphere = each.cast_sphere(from, size, aim, f32::INFINITY);
                     assert!(
                         shot.is_none_or(|hit| hit.point.is_finite() && hit.normal.is_normalized())

@@ -1,6 +1,7 @@
 //! OBJ and glTF files.
 
-use std::io;
+use std::path::Path;
+use std::{fs, io};
 
 use serde_json::{Value, json};
 use underfoot_fixtures::{Rng, hostile};
@@ -74,6 +75,30 @@ fn glb() -> Vec<u8> {
         [text.len() + 92, text.len(), 2, 64].map(|number| (number as u32).to_le_bytes());
     let head = [*b"glTF", two, whole, json, *b"JSON"].concat();
     [head, text, [binary, *b"BIN\0"].concat(), buffer()].concat()
+}
+
+#[test]
+fn a_level_on_disk_gets_its_buffers_only_from_its_own_folder() {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("mesh-on-disk");
+    let (level, outside) = (folder.join("level/a.gltf"), folder.join("outside.bin"));
+    fs::create_dir_all(folder.join("level/data")).unwrap();
+    fs::write(folder.join("level/data/the square.bin"), buffer()).unwrap();
+    fs::write(&outside, buffer()).unwrap();
+    let open = |path: &Path| MeshFile::open(path, MeshFileOptions::default());
+    let with_buffer = |uri: &str| {
+        let buffers = json!({"buffers": [{"uri": uri, "byteLength": 64}]});
+        fs::write(&level, gltf(buffers)).unwrap();
+        open(&level)
+    };
+
+    let file = with_buffer("./data/the%20square.bin").unwrap();
+    assert_eq!(file.triangles, read("a.glb", glb()).unwrap().triangles);
+    for uri in ["../outside.bin", outside.to_str().unwrap()] {
+        let message = with_buffer(uri).unwrap_err().to_string();
+        assert!(message.contains("outside the level's folder"), "{message}");
+    }
+    let message = open(&folder.join("gone.obj")).unwrap_err().to_string();
+    assert!(message.contains("gone.obj"), "{message}");
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::surface::ground::Ground;
 /// Why a cell of a [`FloorGrid`] has no node on some storey.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Closure {
+pub enum ClosedReason {
     /// The point is off the grid, or the source has nothing to stand on near its height.
     NoFloor,
     /// Its tile is not loaded.
@@ -39,7 +39,7 @@ impl FloorGrid {
         source: &impl FloorSource,
         point: impl Into<Vec3>,
         traveller: Traveller,
-    ) -> Option<Closure> {
+    ) -> Option<ClosedReason> {
         let (point, layout, view) = (
             point.into(),
             &self.store.layout,
@@ -47,10 +47,10 @@ impl FloorGrid {
         );
         let cell = layout.cell_near(point.xz());
         if !(point.is_finite() && layout.contains(cell)) {
-            return Some(Closure::NoFloor);
+            return Some(ClosedReason::NoFloor);
         }
         if !self.store.tiles[layout.tiling.index_of(cell)].is_loaded {
-            return Some(Closure::NotLoaded);
+            return Some(ClosedReason::NotLoaded);
         }
         let floor = self
             .ground_in(&view.body, cell, point.y)
@@ -64,10 +64,12 @@ impl FloorGrid {
             return Some(closure);
         }
         match floor {
-            None => Some(Closure::NoFloor),
-            Some(floor) if self.is_under_obstacle(floor, Vec2::ZERO) => Some(Closure::Obstacle),
-            Some(floor) if !view.fits(floor) => Some(Closure::Clearance),
-            Some(floor) => (!self.is_open(floor.node)).then_some(Closure::Island),
+            None => Some(ClosedReason::NoFloor),
+            Some(floor) if self.is_under_obstacle(floor, Vec2::ZERO) => {
+                Some(ClosedReason::Obstacle)
+            }
+            Some(floor) if !view.fits(floor) => Some(ClosedReason::Clearance),
+            Some(floor) => (!self.is_open(floor.node)).then_some(ClosedReason::Island),
         }
     }
 }

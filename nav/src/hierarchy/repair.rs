@@ -377,7 +377,7 @@ impl RouteHierarchy {
     /// Panics unless its lists and regions are those of one built afresh.
     #[cfg(test)]
     pub(crate) fn validate<S: SearchSpace + Sync>(&self, space: &S) {
-        let fresh = Self::with_progress(space, self.traveller, |_| {}).unwrap();
+        let fresh = Self::new_with_progress(space, self.traveller, |_| {}).unwrap();
         assert!(
             *self == fresh
                 && self.arrivals == fresh.arrivals

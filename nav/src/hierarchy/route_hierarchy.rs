@@ -79,14 +79,14 @@ impl RouteHierarchy {
     /// # Errors
     /// If the space has no [tiles](SearchSpace::tiles), or its [`CellGrid`] is out of range.
     pub fn new<S: SearchSpace + Sync>(space: &S) -> Result<Self, NavError> {
-        Self::with_progress(space, Traveller::new(), |_| {})
+        Self::new_with_progress(space, Traveller::new(), |_| {})
     }
 
     /// A hierarchy for any traveller. `progress` is called after each tile, from any thread.
     ///
     /// # Errors
     /// As [`Self::new`], or if the space does not serve the traveller's radius.
-    pub fn with_progress<S: SearchSpace + Sync>(
+    pub fn new_with_progress<S: SearchSpace + Sync>(
         space: &S,
         traveller: Traveller,
         progress: impl Fn(Progress) + Sync,
@@ -100,7 +100,7 @@ impl RouteHierarchy {
     /// saves most of the time that those would take.
     ///
     /// # Errors
-    /// As [`Self::with_progress`].
+    /// As [`Self::new_with_progress`].
     pub fn for_traveller<S: SearchSpace + Sync>(
         &self,
         space: &S,

@@ -15,7 +15,7 @@ fn on_both_grids(cases: u32, checks: [fn(&mut Rng); 2]) {
 }
 
 fn hierarchy_for<S: Editable>(space: &S, traveller: Traveller) -> RouteHierarchy {
-    RouteHierarchy::with_progress(space, traveller, |_| {}).unwrap()
+    RouteHierarchy::new_with_progress(space, traveller, |_| {}).unwrap()
 }
 
 #[test]
@@ -249,7 +249,7 @@ fn a_goal_that_a_wide_body_cannot_reach_floods_nothing() {
         NavSearch::sparse(),
         Route::new(),
     );
-    let hierarchy = RouteHierarchy::with_progress(&grid, tank, |_| {}).unwrap();
+    let hierarchy = RouteHierarchy::new_with_progress(&grid, tank, |_| {}).unwrap();
     let query = RouteQuery::new([5, 300], [500, 300])
         .with_traveller(tank)
         .with_hierarchy(&hierarchy);

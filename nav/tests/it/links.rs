@@ -213,7 +213,7 @@ fn a_small_island_is_hidden_until_a_link_joins_it() {
     assert_eq!(floors.nearest(top, 1.0), None);
     assert_eq!(
         floors.why_closed(&world, top, Traveller::new()),
-        Some(Closure::Island)
+        Some(ClosedReason::Island)
     );
     let ladder = floors.add_link(Link::new([5.0, 0.0, 3.9], top)).unwrap();
     assert!(floors.nearest(top, 1.0).is_some());
@@ -254,7 +254,7 @@ fn bad_links_radii_and_tiles_are_refused_by_name() {
         );
         assert!(
             Walk::new(&floors, traveller).is_err()
-                && RouteHierarchy::with_progress(&floors, traveller, |_| {}).is_err()
+                && RouteHierarchy::new_with_progress(&floors, traveller, |_| {}).is_err()
         );
     }
     let errors = [

@@ -10,7 +10,7 @@ use crate::support::{assert_travels, find, for_seeds, nodes_for, random_travelle
 fn whatever_is_edited_between_slices_the_route_is_that_of_a_fresh_search() {
     fn check<S: Editable>(rng: &mut Rng) {
         let ((mut space, mut world), traveller) = (S::random(rng), random_traveller(rng));
-        let mut hierarchy = RouteHierarchy::with_progress(&space, traveller, |_| {}).unwrap();
+        let mut hierarchy = RouteHierarchy::new_with_progress(&space, traveller, |_| {}).unwrap();
         let (mut search, mut route, nodes) = (
             NavSearch::sparse(),
             Route::new(),

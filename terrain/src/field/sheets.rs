@@ -19,7 +19,7 @@ pub enum TerrainGeometry<'a> {
     ///
     /// Sample `[column, row]` stands at `terrain.min() + (first + [column, row]) * spacing`.
     #[non_exhaustive]
-    Sheet {
+    Land {
         /// The metres between samples: the cell size, or a multiple of it on level ground.
         spacing: f32,
         /// Where its first sample lies, in steps of `spacing`.
@@ -64,7 +64,7 @@ impl Terrain {
         for at in Area::new(first / SIDE, last / SIDE).points() {
             let square = Area::new(at * SIDE, at * SIDE + SIDE - 1);
             if whole.contains(square.max) && ground.is_level(square.corners(), &mut heights) {
-                visit(TerrainGeometry::Sheet {
+                visit(TerrainGeometry::Land {
                     spacing: self.cell_size() * SIDE as f32,
                     first: at.as_uvec2(),
                     columns: 2,
@@ -81,7 +81,7 @@ impl Terrain {
                 let heights = &mut heights[..sheet.corners().count() as usize];
                 ground.fill_heights(sheet.corners(), heights);
                 has_holes = heights.iter().fold(false, |any, it| any | it.is_nan());
-                visit(TerrainGeometry::Sheet {
+                visit(TerrainGeometry::Land {
                     spacing: self.cell_size(),
                     first: sheet.min.as_uvec2(),
                     columns: sheet.size().x as u32 + 1,

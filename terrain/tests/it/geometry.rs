@@ -10,7 +10,7 @@ use crate::support::*;
 fn triangles(terrain: &Terrain, min: Vec2, max: Vec2) -> Vec<[Vec3; 3]> {
     let mut all = Vec::new();
     terrain.geometry(min, max, 0.0, |part| match part {
-        TerrainGeometry::Sheet {
+        TerrainGeometry::Land {
             spacing,
             first,
             columns,

@@ -89,7 +89,7 @@ pub fn rows() -> Result<Vec<Row>> {
                 }
             }
             if tick == BRIDGE_FALLS {
-                watch.mark([HALF - 12.0, HALF - 8.0], [HALF + 12.0, HALF + 8.0]);
+                watch.mark_changed([HALF - 12.0, HALF - 8.0], [HALF + 12.0, HALF + 8.0]);
             }
             terrain.update(TICK)?;
             let ground = (

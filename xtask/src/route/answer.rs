@@ -30,7 +30,7 @@ impl<N: Copy + Eq> Answer<N> {
     ) -> Result<Self> {
         let hierarchy = options.hierarchy.then(|| {
             let bar = progress::bar("building the hierarchy", 1);
-            RouteHierarchy::with_progress(space, Traveller::new(), |so_far| {
+            RouteHierarchy::new_with_progress(space, Traveller::new(), |so_far| {
                 bar.set_length(so_far.total as u64);
                 bar.inc(1);
             })

@@ -379,7 +379,7 @@ impl Battle {
                     .drain(..)
                     .filter_map(|id| self.solids.remove(id))
                 {
-                    self.watch.mark(changed.min, changed.max);
+                    self.watch.mark_changed(changed.min, changed.max);
                     self.bridge_fell = Some(now);
                 }
             }

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use underfoot::glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use underfoot::ground::Part;
-use underfoot::nav::{Closure, DebugShape, Link, Obstacle, TILE_SIDE, Traveller};
+use underfoot::nav::{ClosedReason, DebugShape, Link, Obstacle, TILE_SIDE, Traveller};
 use underfoot::prelude::*;
 
 use super::Scene;
@@ -222,13 +222,13 @@ impl Level {
             .why_closed(&self.surface.as_floors(), point, Traveller::new())
         {
             None => "Open: the walker can stand here.",
-            Some(Closure::Slope) => "Closed: too steep.",
-            Some(Closure::Headroom) => "Closed: too little headroom.",
-            Some(Closure::Wall) => "Closed: inside a wall.",
-            Some(Closure::Clearance) => {
+            Some(ClosedReason::Slope) => "Closed: too steep.",
+            Some(ClosedReason::Headroom) => "Closed: too little headroom.",
+            Some(ClosedReason::Wall) => "Closed: inside a wall.",
+            Some(ClosedReason::Clearance) => {
                 "Closed: nearer to a wall, a ledge or a crate than the walker's radius."
             }
-            Some(Closure::Obstacle) => "Closed: under a crate.",
+            Some(ClosedReason::Obstacle) => "Closed: under a crate.",
             Some(_) => "Closed: nothing to stand on.",
         }
     }

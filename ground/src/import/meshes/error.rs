@@ -16,6 +16,15 @@ pub enum MeshFileError {
         /// The file's name.
         name: String,
     },
+    /// The file cannot be read from disk.
+    #[error("cannot read {name}: {reason}")]
+    #[non_exhaustive]
+    Unreadable {
+        /// The file's name.
+        name: String,
+        /// What is wrong.
+        reason: String,
+    },
     /// The file is damaged or empty, or is of a variety that is not supported.
     #[error("cannot use this {format} file: {reason}")]
     #[non_exhaustive]

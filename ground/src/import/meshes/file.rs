@@ -1,7 +1,9 @@
 //! Reads any mesh file.
 
+use alloc::string::ToString;
 use alloc::vec::Vec;
-use std::io;
+use std::path::{Component, Path};
+use std::{fs, io};
 
 use glam::Vec3;
 
@@ -41,6 +43,27 @@ pub struct MeshFile {
 impl MeshFile {
     /// The endings that [`from_bytes`](Self::from_bytes) knows, in lower case.
     pub const EXTENSIONS: &[&str] = &["obj", "gltf", "glb"];
+
+    /// Reads a file from disk, with the glTF buffers that it names in its own folder or below.
+    ///
+    /// # Errors
+    /// If it cannot be read, if it names a buffer by an absolute path or one with `..`, or as
+    /// [`from_bytes`](Self::from_bytes).
+    pub fn open(path: impl AsRef<Path>, options: MeshFileOptions) -> Result<Self, MeshFileError> {
+        let (path, name) = (path.as_ref(), path.as_ref().to_string_lossy());
+        let bytes = fs::read(path).map_err(|error| MeshFileError::Unreadable {
+            name: name.to_string(),
+            reason: error.to_string(),
+        })?;
+        Self::from_bytes(&name, &bytes, options, |buffer| {
+            let mut parts = Path::new(buffer).components();
+            if parts.all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+                fs::read(path.with_file_name(buffer))
+            } else {
+                Err(io::Error::other("it is outside the level's folder"))
+            }
+        })
+    }
 
     /// Reads a file's contents. The ending of `name` picks the format.
     ///

@@ -24,7 +24,7 @@ use self::scenery::Scenery;
 use self::site::{Site, Sites};
 use self::solids::Solids;
 use self::survey::{Standing, Surveyor};
-use super::explain::Closure;
+use super::explain::ClosedReason;
 use super::source::{Floor, FloorSource};
 use super::store::Store;
 use super::tile::{Baked, Record, SAMPLED, SLOPED, Tile, TileWriter};
@@ -130,7 +130,7 @@ impl Bakery {
         source: &impl FloorSource,
         cell: IVec2,
         y: f32,
-    ) -> Option<(f32, Closure)> {
+    ) -> Option<(f32, ClosedReason)> {
         self.scenery.gather(store, source, Rect::of(cell));
         let mut surveyor = Surveyor::new(
             source,
@@ -139,13 +139,13 @@ impl Bakery {
             &mut self.floors,
             &mut self.standings,
         );
-        let (at, mut best) = (store.layout.center(cell), None::<(f32, Closure)>);
+        let (at, mut best) = (store.layout.center(cell), None::<(f32, ClosedReason)>);
         surveyor.read(at).ok()?;
         surveyor.judge(at, |floor, verdict| {
             // Feet between a solid's underside and its top are in it, even where no floor is.
             let found = match verdict {
                 _ if (floor.underside..floor.y - store.settings.walker.height()).contains(&y) => {
-                    (y, Closure::Wall)
+                    (y, ClosedReason::Wall)
                 }
                 Err(closure) => (floor.y, closure),
                 Ok(_) => return,

@@ -7,7 +7,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::scenery::{Face, Origin, Role, Scenery};
 use crate::NavError;
 use crate::check::{COORDINATE, FLOOR_COST};
-use crate::floors::explain::Closure;
+use crate::floors::explain::ClosedReason;
 use crate::floors::source::{Floor, FloorSource};
 use crate::floors::store::Store;
 use crate::floors::tile::Kind;
@@ -107,7 +107,7 @@ impl<'a, S: FloorSource> Surveyor<'a, S> {
 
     /// Visits each floor that was read, highest first, with its standing or why it has none.
     #[inline]
-    pub fn judge(&self, at: Vec2, mut visit: impl FnMut(&Floor, Result<Standing, Closure>)) {
+    pub fn judge(&self, at: Vec2, mut visit: impl FnMut(&Floor, Result<Standing, ClosedReason>)) {
         let (mut ceiling, mut last_y) = (f32::INFINITY, f32::INFINITY);
         // Floors at one height do not cover each other, so an underside counts from the next height on.
         let mut next_ceiling = ceiling;
@@ -145,7 +145,7 @@ impl<'a, S: FloorSource> Surveyor<'a, S> {
         self.read(center)?;
         self.judge(center, |_, standing| match standing {
             Ok(standing) => out.push(standing),
-            Err(closure) => is_steep |= closure == Closure::Slope,
+            Err(closure) => is_steep |= closure == ClosedReason::Slope,
         });
         out[start..].reverse();
         if !self.scenery.is_bare(cell) {
@@ -255,18 +255,18 @@ impl<'a, S: FloorSource> Surveyor<'a, S> {
     }
 
     #[inline]
-    fn standing(&self, floor: &Floor, at: Vec2, headroom: f32) -> Result<Standing, Closure> {
+    fn standing(&self, floor: &Floor, at: Vec2, headroom: f32) -> Result<Standing, ClosedReason> {
         // Adding zero turns -0 into 0, so that equal floors have equal bits.
         let (slope, steepest) = (
             floor.normal.xz() / -floor.normal.y + 0.0,
             self.store.max_gradient,
         );
         if headroom <= self.walker.max_step() && headroom + SLACK < self.walker.height() {
-            Err(Closure::Wall)
+            Err(ClosedReason::Wall)
         } else if !(floor.normal.y > 0.0 && slope.length_squared() <= steepest * steepest) {
-            Err(Closure::Slope)
+            Err(ClosedReason::Slope)
         } else if headroom + SLACK < self.walker.height() || self.is_obstructed(at, floor.y) {
-            Err(Closure::Headroom)
+            Err(ClosedReason::Headroom)
         } else {
             Ok(Standing {
                 at,
