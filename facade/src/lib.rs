@@ -1,37 +1,50 @@
 //! The ground of a game world: routes, floors, craters, queries and tile maps, with the same bits on
 //! every machine.
 //!
-//! This crate re-exports five that do not depend on each other, and joins them.
+//! This crate re-exports six that can also be used alone, and joins them. Here a squad marches, a
+//! shell lands in its way, and it goes round the crater:
 //!
 //! ```
-//! use underfoot::ground::Pad;
+//! use underfoot::crowd::{Agent, AgentStatus};
 //! use underfoot::prelude::*;
 //!
-//! let (min, max) = ([-10.0, -10.0], [10.0, 10.0]);
-//! let mut terrain = Terrain::builder(min, max).layout(TerrainLayout::new("dirt")).build()?;
-//! let deck = BoxSurface::new([Pad::new([-2.0, -10.0], [2.0, 10.0], 4.0)])?;
-//! let plan = FloorGrid::builder(min, max);
-//! let mut floors = plan.bake(&(terrain.as_ground(), &deck).as_floors())?;
-//! assert_eq!(floors.nodes_at([20, 20]).count(), 2); // On the deck, and under it.
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let (min, max) = ([-12.0, -12.0], [12.0, 12.0]);
+//!     let mut terrain = Terrain::builder(min, max).layout(TerrainLayout::new("dirt")).build()?;
+//!     let plan = FloorGrid::builder(min, max).walker(Walker::default().with_max_slope(0.4));
+//!     let mut floors = plan.bake(&terrain.as_ground().as_floors())?;
+//!     let (mut watch, mut crowd) = (TerrainWatch::new(&terrain), Crowd::new(&floors)?);
+//!     for z in [-1.0, 0.0, 1.0] {
+//!         let soldier = crowd.add(&floors, Agent::new([-10.0, 0.0, z]))?;
+//!         crowd.send(&[soldier], [10.0, 0.0, 0.0])?;
+//!     }
 //!
-//! let mut watch = TerrainWatch::new(&terrain);
-//! terrain.strike(Blow::explosive(5.0, 0.0, 5e6))?;
-//! let ground = (terrain.as_ground(), &deck);
-//! watch.catch_up(&terrain, &ground.as_floors(), &mut floors)?;
-//! assert!(floors == plan.bake(&ground.as_floors())?);
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//!     for tick in 0..450 {
+//!         if tick == 10 {
+//!             terrain.strike(Blow::explosive(0.0, 0.0, 2e7))?;
+//!         }
+//!         terrain.update(1.0 / 30.0)?;
+//!         watch.catch_up(&terrain, &terrain.as_ground().as_floors(), &mut floors)?;
+//!         crowd.step(&floors, 1.0 / 30.0)?;
+//!     }
+//!     assert!(crowd.agents().all(|(_, it)| it.status == AgentStatus::Arrived));
+//!     Ok(())
+//! }
 //! ```
+//!
+//! The repository's `docs` folder has a tutorial and recipes.
 //!
 //! | To | Use | Features |
 //! |---|---|---|
-//! | Bake routes from any ground | [`AsFloors::as_floors`] | `ground`, `nav` |
+//! | Move agents | [`crowd::Crowd`] | `crowd` |
+//! | Bake floors from any ground | [`AsFloors::as_floors`] | `ground`, `nav` |
 //! | Stand on craters and heaps | [`AsGround::as_ground`] | `terrain`, `ground` |
 //! | Keep floors up with a terrain | [`TerrainWatch`] | `terrain`, `nav` |
 //! | Dig real elevation data | [`IntoTerrainBase::into_base`] | `ground`, `terrain` |
 //! | Route on a tile map | [`AsTileSpace::as_space`] | `tilemap-z`, `nav` |
 //! | Block a grid with colliders | [`ColliderObstacles`] | `spatial`, `nav` |
 //!
-//! The adapters copy nothing and add no limits to those of the five crates. Take `glam` from the
+//! The adapters copy nothing and add no limits to those of the crates. Take `glam` from the
 //! re-export, whose version may move.
 //!
 //! # Features

@@ -6,15 +6,17 @@
 //! ```
 //! use underfoot_ground::{BoxSurface, GroundSurface, HeightField, Pad};
 //!
-//! let hill = HeightField::from_fn([65, 33], [1.0, 1.0], |column, _row| column as f32 / 8.0)?;
-//! let deck = BoxSurface::new([Pad::new([10.0, 0.0], [20.0, 8.0], 6.0)])?;
-//! let world = (&hill, &deck);
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let hill = HeightField::from_fn([65, 33], [1.0, 1.0], |column, _row| column as f32 / 8.0)?;
+//!     let deck = BoxSurface::new([Pad::new([10.0, 0.0], [20.0, 8.0], 6.0)])?;
+//!     let world = (&hill, &deck);
 //!
-//! // Someone on the hillside stays under the deck, and someone on the deck stays on it.
-//! assert_eq!(world.sample(16.0, 5.0, 2.0).map(|hit| hit.y), Some(2.0));
-//! assert_eq!(world.sample(16.0, 5.0, 6.0).map(|hit| hit.y), Some(6.0));
-//! assert!(hill.line_of_sight([0.0, 2.0, 5.0], [60.0, 9.0, 5.0]));
-//! # Ok::<(), underfoot_ground::GroundError>(())
+//!     // Someone on the hillside stays under the deck, and someone on the deck stays on it.
+//!     assert_eq!(world.sample(16.0, 5.0, 2.0).map(|hit| hit.y), Some(2.0));
+//!     assert_eq!(world.sample(16.0, 5.0, 6.0).map(|hit| hit.y), Some(6.0));
+//!     assert!(hill.line_of_sight([0.0, 2.0, 5.0], [60.0, 9.0, 5.0]));
+//!     Ok(())
+//! }
 //! ```
 //!
 //! | Surface | For |

@@ -5,26 +5,28 @@
 //! use underfoot_nav::glam::Vec3;
 //! use underfoot_nav::{NavGrid, NavPath, NavSearch, Route, RouteOutcome, RouteQuery};
 //!
-//! // A wall down the middle, with a gap in row 12.
-//! let mut grid = NavGrid::from_fn([16, 16], |x, y| x != 8 || y == 12)?;
-//! let (mut search, mut route) = (NavSearch::new(&grid), Route::new());
-//! let query = RouteQuery::new([0, 0], [15, 0]);
-//! assert_eq!(search.find(&grid, query, &mut route), RouteOutcome::Found);
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     // A wall down the middle, with a gap in row 12.
+//!     let mut grid = NavGrid::from_fn([16, 16], |x, y| x != 8 || y == 12)?;
+//!     let (mut search, mut route) = (NavSearch::new(&grid), Route::new());
+//!     let query = RouteQuery::new([0, 0], [15, 0]);
+//!     assert_eq!(search.find(&grid, query, &mut route), RouteOutcome::Found);
 //!
-//! let (mut path, mut agent) = (NavPath::new(), Vec3::new(0.5, 0.0, 0.5));
-//! path.set(&route);
-//! loop {
-//!     let steer = path.steer(agent);
-//!     if steer.is_done() {
-//!         break;
+//!     let (mut path, mut agent) = (NavPath::new(), Vec3::new(0.5, 0.0, 0.5));
+//!     path.set(&route);
+//!     loop {
+//!         let steer = path.steer(agent);
+//!         if steer.is_done() {
+//!             break;
+//!         }
+//!         agent += (steer.target - agent).clamp_length_max(0.1);
 //!     }
-//!     agent += (steer.target - agent).clamp_length_max(0.1);
-//! }
 //!
-//! grid.set_open([8, 12], false)?;
-//! assert!(!grid.is_route_open(&route));
-//! assert_eq!(search.find(&grid, query, &mut route), RouteOutcome::Unreachable);
-//! # Ok::<(), underfoot_nav::NavError>(())
+//!     grid.set_open([8, 12], false)?;
+//!     assert!(!grid.is_route_open(&route));
+//!     assert_eq!(search.find(&grid, query, &mut route), RouteOutcome::Unreachable);
+//!     Ok(())
+//! }
 //! ```
 //!
 //! | For | Use |
@@ -33,9 +35,14 @@
 //! | A flat grid with costs and obstacles | [`NavGrid`] |
 //! | Hills, bridges and storeys | [`FloorGrid`], baked from a [`FloorSource`] |
 //! | A world of your own | [`SearchSpace`] |
-//! | One route, or many | [`NavSearch`], [`NavBatch`], sped up by [`Landmarks`] |
-//! | A crowd with one goal | [`FlowField`] |
-//! | Walking a route | [`NavPath`] |
+//! | One route, or many | [`NavSearch`], [`NavBatch`] |
+//! | Long routes | [`RouteHierarchy`], or [`Landmarks`] for exact ones in a space that hardly changes |
+//! | Many with one goal | [`RouteField`], or [`FlowField`] for exact costs |
+//! | Wide bodies, and ground to avoid | [`Traveller`] |
+//! | Doors and ladders | [`Obstacle`], [`Link`] |
+//! | Following a route | [`NavPath`] |
+//! | Sliding along walls, and other questions about walking | [`Walk`] |
+//! | Agents that avoid each other | The crate `underfoot-crowd` |
 //!
 //! Lengths are in metres and Y is up. Take `glam` from this crate's re-export, whose version may move.
 //!
@@ -45,7 +52,7 @@
 //! |---|---|
 //! | `std` (default) | Without it the crate is `no_std` with `alloc` |
 //! | `serde` (default) | `Serialize`, `Deserialize`, `save` and `from_bytes` |
-//! | `parallel` | Batches and landmarks on rayon's threads, with the same results |
+//! | `parallel` | Bakes, hierarchies, landmarks and batches on rayon's threads, with the same results |
 
 #![no_std]
 #![forbid(unsafe_code)]

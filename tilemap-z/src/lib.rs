@@ -7,20 +7,22 @@
 //!     TilePosition,
 //! };
 //!
-//! let mut map = TileMap::new([64, 64])?;
-//! map.read_elevation("3 2 10\n")?;
-//! let stair = Static::new(1, TerrainZ::ZERO, 5, StaticFlags::SURFACE | StaticFlags::BRIDGE);
-//! map.add_static([2, 2], stair)?;
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let mut map = TileMap::new([64, 64])?;
+//!     map.read_elevation("3 2 10\n")?;
+//!     let stair = Static::new(1, TerrainZ::ZERO, 5, StaticFlags::SURFACE | StaticFlags::BRIDGE);
+//!     map.add_static([2, 2], stair)?;
 //!
-//! // The server decides where a step ends.
-//! let mover = Mover::new(2);
-//! let on_stair = map.step(TilePosition::new([1, 2], 0), TileDirection::East, &mover)?;
-//! assert_eq!(on_stair, TilePosition::new([2, 2], 2));
-//! assert_eq!(map.step(on_stair, TileDirection::East, &mover), Err(StepRefusal::TooHigh));
+//!     // The server decides where a step ends.
+//!     let mover = Mover::new(2);
+//!     let on_stair = map.step(TilePosition::new([1, 2], 0), TileDirection::East, &mover)?;
+//!     assert_eq!(on_stair, TilePosition::new([2, 2], 2));
+//!     assert_eq!(map.step(on_stair, TileDirection::East, &mover), Err(StepRefusal::TooHigh));
 //!
-//! // The client finds the raised cell under the cursor.
-//! assert_eq!(IsoProjection::UO.pick(&map, [22.0, 70.0]), Some([3, 2].into()));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
+//!     // The client finds the raised cell under the cursor.
+//!     assert_eq!(IsoProjection::UO.pick(&map, [22.0, 70.0]), Some([3, 2].into()));
+//!     Ok(())
+//! }
 //! ```
 //!
 //! | To | Use |
