@@ -47,7 +47,7 @@ fn main() -> Result<()> {
     let picture = Picture::new(&terrain).closed(&floors);
     picture.line(route.points()).save("tutorial-3.png")?;
 
-    use underfoot::crowd::{Agent, AgentStatus};
+    use underfoot::crowd::Agent;
     const TICK: f32 = 1.0 / 30.0;
 
     let mut crowd = Crowd::new(&floors)?;
@@ -102,6 +102,8 @@ fn main() -> Result<()> {
         .agents(&game.crowd, picture::BLUE)
         .save("tutorial-5.png")?;
 
+    use underfoot::crowd::AgentStatus;
+
     let hashes = |game: &Game| [game.terrain.state_hash(), game.crowd.state_hash()];
     let order = |game: &mut Game| game.crowd.send(&army[..80], [112.0, 0.0, 62.0]);
 
@@ -121,11 +123,9 @@ fn main() -> Result<()> {
     order(&mut game)?;
     game.play(900)?;
     assert_eq!(hashes(&game), hashes(&peer));
-    assert!(
-        game.crowd
-            .agents()
-            .all(|(_, it)| it.status == AgentStatus::Arrived)
-    );
+    for (_, soldier) in game.crowd.agents() {
+        assert_eq!(soldier.status, AgentStatus::Arrived);
+    }
     let picture = Picture::new(&game.terrain).agents(&guess, picture::WHITE);
     picture
         .agents(&game.crowd, picture::BLUE)

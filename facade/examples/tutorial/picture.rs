@@ -1,5 +1,7 @@
 //! Draws a world from above, in place of a game's renderer.
 
+#![allow(dead_code, reason = "the first steps use only some of it")]
+
 use std::fs::File;
 
 use underfoot::glam::{Vec2, Vec3, Vec3Swizzles};

@@ -48,6 +48,7 @@ impl TileMap {
 
     /// False only if `mover` can stand nowhere in the chunk of 32 x 32 cells that holds `cell`, as on
     /// the open sea. It is far quicker than asking each cell.
+    #[doc(hidden)] // For the facade's `TileSpace`.
     pub fn may_stand_in_chunk<F>(&self, cell: impl Into<IVec2>, mover: &Mover<F>) -> bool {
         let (cell, cells) = (cell.into(), self.cells());
         let has_land = |chunk| {
