@@ -3,6 +3,7 @@
 // Which helpers are used depends on which areas are built.
 #![allow(dead_code)]
 
+mod heights;
 mod measure;
 mod table;
 

@@ -16,6 +16,7 @@ use underfoot::ground::{HeightField, HeightFile, HeightFileOptions};
 use underfoot_fixtures::Rng;
 use underfoot_fixtures::ground::scenes;
 
+use crate::heights;
 use crate::measure::{prepare, race};
 use crate::table::Row;
 
@@ -51,6 +52,9 @@ pub fn rows(corpus: Option<&Path>) -> Result<Vec<Row>> {
         }
     }
     rows.push(viewshed::row(&scenes::landscape(7, 1025), "1025²")?);
+    for (name, field) in heights::scaled(corpus)? {
+        rows.push(viewshed::row(&field, &format!("{name} scaled"))?);
+    }
     // Real elevation: every SRTM tile of the corpus.
     for entry in corpus
         .and_then(|dir| std::fs::read_dir(dir.join("heights")).ok())

@@ -6,12 +6,13 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use underfoot::IntoTerrainBase;
 use underfoot::glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
-use underfoot::ground::{HeightField, HeightFile, HeightFileOptions};
+use underfoot::ground::HeightField;
 use underfoot::terrain::{Blow, Terrain, TerrainLayout, ViewGrid};
 use underfoot_fixtures::terrain::settle;
 use underfoot_fixtures::{Rng, hills};
 
 use super::row;
+use crate::heights;
 use crate::measure::race;
 use crate::table::Row;
 
@@ -43,17 +44,8 @@ pub fn rows(corpus: Option<&Path>) -> Result<Vec<Row>> {
         }
         rows.push(viewsheds(&terrain, EYE, &scene)?);
     }
-    if let Some(corpus) = corpus {
-        for name in [
-            "N44W072.hgt",
-            "mt_fuji_regular.png",
-            "terrain.png",
-            "hugo_site.asc",
-            "west_bijou_gully.asc",
-        ] {
-            let field = scaled(&corpus.join("heights").join(name))?;
-            rows.push(viewsheds(&over(field)?, EYE / 10.0, name)?);
-        }
+    for (name, field) in heights::scaled(corpus)? {
+        rows.push(viewsheds(&over(field)?, EYE / 10.0, &name)?);
     }
     Ok(rows)
 }
@@ -65,21 +57,6 @@ fn over(field: HeightField) -> Result<Terrain> {
         .base(field.into_base())
         .layout(TerrainLayout::new("dirt"))
         .build()?)
-}
-
-/// A height file with cells of 1 m, scaled until its relief is a twentieth of its width.
-fn scaled(path: &Path) -> Result<HeightField> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let options = HeightFileOptions::default().with_spacing([1.0; 2]);
-    let field = HeightFile::from_bytes(&name, &std::fs::read(path)?, options)?.field;
-    let (low, high) = field
-        .min_height()
-        .zip(field.max_height())
-        .context("all holes")?;
-    let scale = field.size().max_element() as f32 / 20.0 / (high - low);
-    Ok(HeightField::from_fn(field.size(), [1.0; 2], |x, z| {
-        field.height([x, z]).map_or(0.0, |y| (y - low) * scale)
-    })?)
 }
 
 fn above(terrain: &Terrain, place: Vec2, height: f32) -> Option<Vec3> {
