@@ -4,34 +4,35 @@
 //! if it rises above the horizon between its two rays. This is the R2 method (Franklin, Ray and
 //! Mehta, 1994), with the folds inside a strip taken in.
 
-use glam::IVec2;
+use core::ops::Range;
 
+use glam::IVec2;
+use wide::f32x4;
+
+use super::strip::{Strip, interpolate};
 use super::view_grid::ViewGrid;
 use super::viewshed::Quarter;
 use crate::field::grid::Area;
-use crate::math::{floor, least, most};
+use crate::math::{floor, least, most, set_bits};
 
 /// The gaps between the rays of a fan. None is ever wider than a sample.
-pub(crate) const GAPS: usize = 64;
+pub(crate) const GAPS: usize = 63;
 /// The strips that are skipped together when all of them are hidden.
 const BAND: i32 = 8;
 /// A target this near a line of samples stands on it, and is not hidden by it.
 const ON_LINE: f64 = 0.01;
-/// Room for a line of samples. As a power of two it spares each look-up its check.
-const ROOM: usize = 128;
+const LANES: f32x4 = f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
 
 pub(crate) struct Fan<'a> {
     quarter: &'a Quarter<'a>,
-    /// Those of the first ray and the last.
+    /// Those of the first ray and the last, and the difference from one ray to the next.
     turns: [f64; 2],
-    horizons: [f32; GAPS + 1],
-    /// The heights above the eye on the strip's near side and its far side.
-    lines: [[f32; ROOM]; 2],
-    /// For each cell of the strip, a rise that no fold in or beside it is above.
-    folds: [f32; ROOM],
-    /// How far ahead of the eye the near side is.
-    depth: f64,
-    /// The index across of the first sample of both lines, and the eye's place counted from there.
+    gap: f64,
+    horizons: [f32; GAPS + 2],
+    /// The fours of rays beside which there are still cells to judge.
+    fours: Range<usize>,
+    strip: Strip,
+    /// The index across of the strip's first sample, and the eye's place counted from there.
     left: i32,
     eye: f64,
 }
@@ -41,10 +42,10 @@ impl<'a> Fan<'a> {
         Self {
             quarter,
             turns,
+            gap: (turns[1] - turns[0]) / GAPS as f64,
             horizons: [-1e30; _],
-            lines: [[f32::NAN; _]; 2],
-            folds: [0.0; _],
-            depth: 0.0,
+            fours: 0..(GAPS + 1) / 4,
+            strip: Strip::new(),
             left: 0,
             eye: 0.0,
         }
@@ -58,40 +59,55 @@ impl<'a> Fan<'a> {
             pitch,
             cells,
             samples,
-            range,
+            slight,
             ..
         } = self.quarter;
-        let straightest = least(most(0.0, self.turns[0]), self.turns[1]);
-        let far = least(far, range / libm::sqrt(1.0 + straightest * straightest)) + 1e-6;
         let row_past = |depth: f64| cells.min.x.max(floor((depth - start.x) / pitch) + 1);
-        let (mut row, last_row) = (row_past(1e-6), cells.max.x.min(row_past(far) - 1));
+        let (mut row, last_row) = (row_past(1e-6), cells.max.x.min(row_past(far + 1e-6) - 1));
         let (mut line, mut is_loaded) = (samples.min.x.max(floor(eye.x)), false);
         while row <= last_row && line < samples.max.x {
-            self.depth = f64::from(line) - eye.x;
-            if line % BAND == 0 && self.depth > 0.0 && self.hides_band(line) {
+            let depth = f64::from(line) - eye.x;
+            self.strip.depth = depth;
+            if depth > 1.0 && !self.narrow(depth) {
+                return;
+            }
+            if line % BAND == 0 && depth > 0.0 && self.hides_band(line) {
                 (line, is_loaded) = (line + BAND, false);
-                row = row.max(row_past(self.depth + f64::from(BAND)));
+                row = row.max(row_past(depth + f64::from(BAND)));
                 continue;
             }
 
             if !core::mem::replace(&mut is_loaded, true) {
-                self.load(line, self.depth);
-                self.raise_to_line(self.depth);
+                self.load(line, depth);
+                self.raise_to_line(depth);
             }
-            self.load(line + 1, self.depth + 1.0);
-            let [left, right] = self
-                .span(self.depth, self.depth + 1.0)
-                .map(|it| (it - self.left) as usize);
-            self.find_folds(left, right);
+            self.load(line + 1, depth + 1.0);
+            let [left, right] = self.span(depth, depth + 1.0);
+            let [left, right] = [left.max(samples.min.y - 1), right.min(samples.max.y + 1)]
+                .map(|it| (it - self.left).max(0) as usize);
+            self.strip.find_folds(left..right, slight);
             let depth_of = |row: i32| start.x + f64::from(row) * pitch;
-            while row <= last_row && depth_of(row) <= self.depth + 1.0 + ON_LINE {
+            while row <= last_row && depth_of(row) <= depth + 1.0 + ON_LINE {
                 self.judge(row, depth_of(row), view);
                 row += 1;
             }
             self.raise_to_folds();
-            self.raise_to_line(self.depth + 1.0);
+            self.raise_to_line(depth + 1.0);
             line += 1;
         }
+    }
+
+    /// Drops the rays that have left the range or the view at `depth`, and tells whether any remain.
+    #[inline]
+    fn narrow(&mut self, depth: f64) -> bool {
+        let half = self.quarter.half_width(depth) + 1e-3;
+        let [left, right] = self.quarter.sides();
+        let [first, last] = [most(-half, least(left, 0.0)), least(half, most(right, 0.0))]
+            .map(|across| (across / depth - self.turns[0]) / self.gap);
+        // One more ray on each side, since a cell is judged between two.
+        let end = ((last + 5.01) as usize / 4).min(self.fours.end);
+        self.fours = (first - 0.01) as usize / 4..end;
+        !self.fours.is_empty()
     }
 
     /// The first and last sample across of the cells that it passes over between two depths.
@@ -106,11 +122,13 @@ impl<'a> Fan<'a> {
 
     /// Whether no target in the band beyond a line could reach the lowest horizon.
     fn hides_band(&self, line: i32) -> bool {
-        let (quarter, far) = (self.quarter, self.depth + f64::from(BAND));
-        let [left, right] = self.span(self.depth, far);
+        let (quarter, near) = (self.quarter, self.strip.depth);
+        let far = near + f64::from(BAND);
+        let [left, right] = self.span(near, far);
         let band = Area::new(IVec2::new(line, left), IVec2::new(line + BAND, right));
-        let lowest = f64::from(self.horizons.into_iter().fold(f32::MAX, least));
-        let ceiling = least(lowest * self.depth, lowest * far) as f32 + quarter.eye_height;
+        let horizons = &self.horizons[4 * self.fours.start..4 * self.fours.end];
+        let lowest = f64::from(horizons.iter().copied().fold(f32::MAX, least));
+        let ceiling = least(lowest * near, lowest * far) as f32 + quarter.eye_height;
         band.overlap(quarter.samples).is_empty()
             || quarter.top_of(band) + quarter.target_height < ceiling
     }
@@ -118,123 +136,49 @@ impl<'a> Fan<'a> {
     /// Makes a line the far side, with the samples that the strips on both sides of it need.
     fn load(&mut self, line: i32, depth: f64) {
         let [left, right] = self.span(depth - 1.0, depth + 1.0);
-        let (count, [near, far]) = ((right - left + 1) as usize, &mut self.lines);
-        let shift = (left - self.left).clamp(-4, 4);
-        let [from, to] = [shift.max(0), (-shift).max(0)].map(|it| it as usize);
-        near[to..to + count].copy_from_slice(&far[from..from + count]);
-        self.quarter.fill(IVec2::new(line, left), &mut far[..count]);
-        far[..count]
-            .iter_mut()
+        let far = self
+            .strip
+            .advance(left - self.left, (right - left + 1) as usize);
+        self.quarter.fill(IVec2::new(line, left), far);
+        far.iter_mut()
             .for_each(|height| *height -= self.quarter.eye_height);
         (self.left, self.eye) = (left, self.quarter.eye.y - f64::from(left));
     }
 
-    /// Finds the edges inside the strip that are enough of a fold, or that border a hole.
-    fn find_folds(&mut self, left: usize, right: usize) {
-        if self.depth < 2.0 {
-            return self.folds.fill(f32::MAX);
-        }
-        let ([near, far], slight) = (&self.lines, self.quarter.slight);
-        let (per_near, per_far) = (1.0 / self.depth as f32, 1.0 / (self.depth as f32 + 1.0));
-        let (right, mut tops) = (right.min(ROOM - 3), [f32::MIN; ROOM]);
-        for at in left..right {
-            let (a, b, c, d) = (near[at], near[at + 1], far[at], far[at + 1]);
-            let beside = if at + 1 < right {
-                far[at + 2] - d
-            } else {
-                b - a
-            };
-            let is_slight =
-                (((b - a) - (d - c)).abs() <= slight) & (((b - a) - beside).abs() <= slight);
-            let top = most(most(most(most(f32::MIN, a), b), c), d);
-            tops[at + 1] = if is_slight {
-                f32::MIN
-            } else {
-                most(top * per_near, top * per_far)
-            };
-        }
-        for at in left..right {
-            self.folds[at] = most(most(tops[at], tops[at + 1]), tops[at + 2]);
+    /// Raises each four horizons to what `rise` makes of them, their numbers and their places at `depth`.
+    #[inline(always)]
+    fn raise(&mut self, depth: f64, rise: impl Fn(&Strip, [f32x4; 3]) -> f32x4) {
+        let [first, step] =
+            [self.eye + self.turns[0] * depth, self.gap * depth].map(|it| it as f32);
+        let mut rays = LANES + (4 * self.fours.start) as f32;
+        for four in &mut self.horizons.as_chunks_mut::<4>().0[self.fours.clone()] {
+            let old = f32x4::from(*four);
+            let new = rise(&self.strip, [old, rays, rays * step + first]);
+            // A hole raises nothing.
+            *four = new.simd_gt(old).select(new, old).to_array();
+            rays += f32x4::splat(4.0);
         }
     }
 
     /// Raises the horizons to where the rays cross the line that was loaded last.
     fn raise_to_line(&mut self, depth: f64) {
-        if depth < 1e-4 {
-            return;
-        }
-        let (first, gap) = (
-            (self.eye + self.turns[0] * depth) as f32,
-            (self.gap() * depth) as f32,
-        );
-        let (line, per_depth) = (&self.lines[1], 1.0 / depth as f32);
-        // Three passes, so that all but the look-ups are vectorised.
-        let (mut whole, mut along) = ([0; GAPS + 1], [0.0; GAPS + 1]);
-        for ray in 0..GAPS + 1 {
-            (whole[ray], along[ray]) = split(first + gap * ray as i32 as f32);
-        }
-        let (mut low, mut high) = ([0.0; GAPS + 1], [0.0; GAPS + 1]);
-        for ray in 0..GAPS + 1 {
-            let at = usize::from(whole[ray]).min(ROOM - 2);
-            (low[ray], high[ray]) = (line[at], line[at + 1]);
-        }
-        for ray in 0..GAPS + 1 {
-            let rise = (low[ray] + (high[ray] - low[ray]) * along[ray]) * per_depth;
-            self.horizons[ray] = most(self.horizons[ray], rise);
+        if depth >= 1e-4 {
+            let per_depth = 1.0 / depth as f32;
+            self.raise(depth, |strip, [.., places]| {
+                strip.on_far_side(places) * per_depth
+            });
         }
     }
 
     fn raise_to_folds(&mut self) {
-        let gap = self.gap();
-        let (first, step) = (
-            (self.eye + self.turns[0] * self.depth) as f32,
-            (gap * self.depth) as f32,
-        );
-        for ray in 0..GAPS + 1 {
-            if self.horizons[ray] < self.fold_near(first + step * ray as i32 as f32) {
-                let rise = self.rise_at_folds(self.turns[0] + gap * ray as f64, 1.0);
-                self.horizons[ray] = most(self.horizons[ray], rise);
+        let [turn, gap] = [self.turns[0], self.gap].map(|it| it as f32);
+        self.raise(self.strip.depth, |strip, [horizons, rays, places]| {
+            if horizons.simd_lt(strip.folds_near(places)).any() {
+                strip.rise_at_folds(places, rays * gap + turn, 1.0)
+            } else {
+                horizons
             }
-        }
-    }
-
-    #[inline]
-    fn fold_near(&self, place: f32) -> f32 {
-        self.folds[usize::from(split(place).0) % ROOM]
-    }
-
-    /// The steepest rise to where a ray crosses an edge in the first `length` of the strip.
-    #[inline]
-    fn rise_at_folds(&self, turn: f64, length: f32) -> f32 {
-        let (place, depth, turn) = (
-            (self.eye + turn * self.depth) as f32,
-            self.depth as f32,
-            turn as f32,
-        );
-        let along = split(place + 2.0).1;
-        let column = if turn > 0.0 { 1.0 - along } else { along } / turn.abs();
-        let per_diagonal = 1.0 / (1.0 - turn);
-        let mut rise = f32::MIN;
-        for share in [column, along * per_diagonal, (along + 1.0) * per_diagonal] {
-            if share >= 0.0 && share < length && depth + share > 1e-4 {
-                rise = most(
-                    rise,
-                    self.ground_at(share, place + turn * share) / (depth + share),
-                );
-            }
-        }
-        rise
-    }
-
-    /// The ground above the eye, `share` of the way over the strip.
-    #[inline]
-    fn ground_at(&self, share: f32, place: f32) -> f32 {
-        let (at, along) = split(place);
-        let (at, [near, far]) = (usize::from(at), &self.lines);
-        let (first, last) = (near[at % ROOM], far[(at + 1) % ROOM]);
-        let side =
-            core::hint::select_unpredictable(along > share, near[(at + 1) % ROOM], far[at % ROOM]);
-        first + (side - first) * most(along, share) + (last - side) * least(along, share)
+        });
     }
 
     /// Marks what it sees of one row of the view.
@@ -244,13 +188,12 @@ impl<'a> Fan<'a> {
             start,
             pitch,
             cells,
-            range,
             stride,
             eye_height,
             target_height,
             ..
         } = self.quarter;
-        let half = libm::sqrt(most(0.0, range * range - depth * depth));
+        let half = self.quarter.half_width(depth);
         let (left, right) = (
             most(-half, self.turns[0] * depth),
             least(half, self.turns[1] * depth),
@@ -258,55 +201,50 @@ impl<'a> Fan<'a> {
         // A little more, so that rounding leaves no cell between two fans.
         let first = cells.min.y.max(-floor((start.y - left) / pitch + 1e-9));
         let last = cells.max.y.min(floor((right - start.y) / pitch + 1e-9));
-        let (share, per_depth, per_gap) =
-            ((depth - self.depth) as f32, 1.0 / depth, 1.0 / self.gap());
+        let (share, per_depth) = ((depth - self.strip.depth) as f32, 1.0 / depth);
         let across = start.y + f64::from(first) * pitch;
-        let places = [self.eye + across, pitch].map(|it| it as f32);
-        let rays =
-            [across * per_depth - self.turns[0], pitch * per_depth].map(|it| (it * per_gap) as f32);
-        let (corner, next) = (
-            self.quarter.turn(IVec2::new(row, first)),
-            self.quarter.turn(IVec2::Y),
-        );
-        for index in 0..last - first + 1 {
-            let (cell, step) = ((corner + next * index).as_uvec2(), index as f32);
-            let place = places[0] + places[1] * step;
-            let mut height = if stride == 1 {
-                self.ground_at(share, place)
-            } else {
-                f32::NAN
+        // Each of these is that of the first cell, and the step to the next.
+        let [places, turns, rays] = [
+            [self.eye + across, pitch],
+            [across * per_depth, pitch * per_depth],
+            [across * per_depth - self.turns[0], pitch * per_depth].map(|it| it / self.gap),
+        ]
+        .map(|pair| pair.map(|it| it as f32));
+        let cell_at = |index: i32| self.quarter.turn(IVec2::new(row, index)).as_uvec2();
+
+        for index in (first..last + 1).step_by(4) {
+            // Lanes past the end repeat the last cell.
+            let steps =
+                (LANES + (index - first) as f32).fast_min(f32x4::splat((last - first) as f32));
+            let at = |[first, step]: [f32; 2]| steps * step + first;
+            let mut heights = match stride {
+                1 => self.strip.ground_at(share, at(places)),
+                _ => f32x4::splat(f32::NAN),
             };
-            if height.is_nan() {
-                height = ground
-                    .height_at(view.center(cell))
-                    .map_or(height, |it| it - eye_height);
+            if heights.is_nan().any() {
+                let mut lanes = heights.to_array();
+                for (index, height) in (index..=last).zip(&mut lanes).filter(|it| it.1.is_nan()) {
+                    let exact = ground.height_at(view.center(cell_at(index)));
+                    *height = exact.map_or(f32::NAN, |it| it - eye_height);
+                }
+                heights = f32x4::from(lanes);
             }
-            let rise = (height + target_height) * per_depth as f32;
-            let (ray, along) = split(least(
-                GAPS as f32 - 1e-3,
-                most(0.0, rays[0] + rays[1] * step),
-            ));
-            let ray = usize::from(ray) % GAPS;
-            let turn = || (across + f64::from(index) * pitch) * per_depth;
-            if rise > self.horizons[ray] * (1.0 - along) + self.horizons[ray + 1] * along
-                && (rise > self.fold_near(place)
-                    || rise > self.rise_at_folds(turn(), share - ON_LINE as f32))
-            {
-                view.mark(cell);
+            let rise = (heights + target_height) * per_depth as f32;
+            let rays = at(rays)
+                .fast_max(f32x4::ZERO)
+                .fast_min(f32x4::splat(GAPS as f32 - 1e-3));
+            let mut seen = rise.simd_gt(interpolate(&self.horizons, rays));
+            let in_doubt = seen & rise.simd_le(self.strip.folds_near(at(places)));
+            if in_doubt.any() {
+                let entries = at(places) - at(turns) * share;
+                let folds = self
+                    .strip
+                    .rise_at_folds(entries, at(turns), share - ON_LINE as f32);
+                seen &= !(in_doubt & rise.simd_le(folds));
             }
+            let wanted = !(!0 << (last - index + 1).min(4));
+            set_bits((seen.to_bitmask() & wanted).into())
+                .for_each(|lane| view.mark(cell_at(index + lane as i32)));
         }
     }
-
-    #[inline]
-    fn gap(&self) -> f64 {
-        (self.turns[1] - self.turns[0]) / GAPS as f64
-    }
-}
-
-/// The whole and the broken part of a place from 0 to 255, read off the mantissa: unlike a cast,
-/// that vectorises.
-#[inline]
-fn split(place: f32) -> (u8, f32) {
-    let bits = (place + 256.0).to_bits();
-    ((bits >> 15) as u8, (bits & 0x7FFF) as i32 as f32 / 32_768.0)
 }

@@ -123,6 +123,18 @@ impl Quarter<'_> {
         turn(at, self.axis, self.sign)
     }
 
+    /// How far to each side the range reaches at `depth`.
+    #[inline]
+    pub fn half_width(&self, depth: f64) -> f64 {
+        libm::sqrt(most(0.0, self.range * self.range - depth * depth))
+    }
+
+    /// How far across from the eye the first and the last of the cells are.
+    #[inline]
+    pub fn sides(&self) -> [f64; 2] {
+        [self.cells.min.y, self.cells.max.y].map(|it| self.start.y + f64::from(it) * self.pitch)
+    }
+
     /// Writes the heights of the samples of a line from `first` across, or NaN where there are none.
     pub fn fill(&self, first: IVec2, out: &mut [f32]) {
         out.fill(f32::NAN);

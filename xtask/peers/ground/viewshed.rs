@@ -59,7 +59,10 @@ pub fn row(field: &HeightField, name: &str) -> Result<Row> {
     )
     .map(|time| time.as_secs_f64() / eyes.len() as f64);
     Ok(Row::new(
-        format!("Viewshed, {name}"),
+        format!(
+            "Viewshed, {name} ({:.2}% alike)",
+            100.0 * agreed as f64 / cells as f64
+        ),
         "a line of sight to each cell",
         ours,
         theirs,

@@ -1,5 +1,7 @@
 //! One fan of rays on its way outwards.
 
+use core::ops::Range;
+
 use glam::DVec2;
 use wide::f32x4;
 
@@ -8,9 +10,10 @@ use super::strip::{Strip, pairs, split};
 use crate::order::{max, min};
 use crate::view_grid::ViewGrid;
 
-/// The gaps between the rays of a fan. At the far end each is about as wide as a cell of the view,
-/// but from 1 to [`WIDEST`] of the field's.
+/// The most gaps between the rays of a fan. At the far end each is about as wide as a cell of the
+/// view, but from [`NARROWEST`] to [`WIDEST`] of the field's.
 const GAPS: usize = 47;
+const NARROWEST: f64 = 1.8;
 const WIDEST: f64 = 2.4;
 /// The strips that are skipped together: two blocks of the pyramid.
 const BAND: i64 = 8;
@@ -31,7 +34,12 @@ pub(super) struct Fan<'a, const AHEAD: usize> {
     /// Those of the first ray and the last.
     turns: [f64; 2],
     gap: f64,
+    /// One over the gap, and over the width of a cell of the view.
+    per_gap: f64,
+    per_pitch: f64,
     horizons: [f32; 65],
+    /// The fours of rays beside which there are still cells to judge.
+    fours: Range<usize>,
     strip: Strip,
     /// The depth of the strip's near side.
     depth: f64,
@@ -56,21 +64,27 @@ impl<'a, const AHEAD: usize> Fan<'a, AHEAD> {
         if far < near || from > to {
             return;
         }
-        let depth = max(far, LEAST_DEPTH) / sight.pitch[Self::ACROSS].clamp(1.0, WIDEST);
-        let fans = ((to - from) * depth / GAPS as f64) as u32 + 1;
+        let spread = sight.pitch[Self::ACROSS].clamp(NARROWEST, WIDEST);
+        let gaps = (to - from) * max(far, LEAST_DEPTH) / spread;
+        let fans = (gaps / GAPS as f64) as u32 + 1;
+        let fours = ((gaps / f64::from(fans)) as usize + 1) / 4 + 1;
+        let fours = fours.min((GAPS + 1) / 4);
         let width = (to - from) / f64::from(fans);
         for fan in 0..fans {
             let mut fan = Self {
                 sight,
                 sign,
                 turns: [fan, fan + 1].map(|fan| from + width * f64::from(fan)),
-                gap: width / GAPS as f64,
+                gap: width / (4 * fours - 1) as f64,
+                per_gap: (4 * fours - 1) as f64 / width,
+                per_pitch: 1.0 / sight.pitch[Self::ACROSS],
                 horizons: [f32::MIN; 65],
+                fours: 0..fours,
                 strip: Strip::new(),
                 depth: 0.0,
                 eye: 0.0,
             };
-            fan.sweep(min(far, fan.end()) * (1.0 + 1e-9), view);
+            fan.sweep(far * (1.0 + 1e-9), view);
         }
     }
 
@@ -82,17 +96,24 @@ impl<'a, const AHEAD: usize> Fan<'a, AHEAD> {
         })
     }
 
-    /// The depth at which all of it is out of range, or past the side of the cells wanted.
-    fn end(&self) -> f64 {
-        let Sight {
-            first, last, range, ..
-        } = *self.sight;
-        let straightest = min(max(0.0, self.turns[0]), self.turns[1]);
-        let round = 1.0 / (Self::pair::<DVec2, _>(1.0, straightest) / range).length();
-        let side = self
-            .sight
-            .offset(if straightest > 0.0 { last } else { first });
-        min(round, (side[Self::ACROSS] / straightest).abs())
+    /// How far to each side the range reaches at `depth`.
+    #[inline(always)]
+    fn half_width(&self, depth: f64) -> f64 {
+        let out = depth / self.sight.range[AHEAD];
+        self.sight.range[Self::ACROSS] * libm::sqrt(max(0.0, 1.0 - out * out))
+    }
+
+    /// Drops the rays that have left the range, or passed the sides of the cells wanted, and tells
+    /// whether any remain.
+    #[inline(always)]
+    fn narrow(&mut self, [left, right]: [f64; 2]) -> bool {
+        let half = self.half_width(self.depth) + 1e-3;
+        let [first, last] = [max(-half, min(left, 0.0)), min(half, max(right, 0.0))]
+            .map(|across| (across / self.depth - self.turns[0]) * self.per_gap);
+        // One more ray on each side, since a cell is judged between two.
+        let end = ((last + 5.01) as usize / 4).min(self.fours.end);
+        self.fours = (first - 0.01) as usize / 4..end;
+        !self.fours.is_empty()
     }
 
     /// Lines of samples and rows of the view are numbered here so that they grow with depth.
@@ -121,8 +142,12 @@ impl<'a, const AHEAD: usize> Fan<'a, AHEAD> {
         let row_past = |depth: f64| first_row.max(floor((depth - start) / pitch) + 1);
         let (mut line, mut row) = (first_line.max(floor(eye)), row_past(1e-9));
         let last_row = last_row.min(row_past(far) - 1);
+        let sides = [first, last].map(|cell| self.sight.offset(cell)[Self::ACROSS]);
         while row <= last_row && line < last_line {
             self.depth = line as f64 - eye;
+            if line % 4 == 0 && self.depth > 1.0 && !self.narrow(sides) {
+                return;
+            }
             if line % BAND == 0 && line + BAND < last_line && self.hides_band(line) {
                 line += BAND;
                 row = row.max(row_past(self.depth + BAND as f64));
@@ -156,7 +181,9 @@ impl<'a, const AHEAD: usize> Fan<'a, AHEAD> {
     /// The first and last cell across that it passes over in the next `length` of depth.
     #[inline(always)]
     fn span(&self, length: f64) -> [i64; 2] {
-        let ([left, right], eye) = (self.turns, self.sight.eye[Self::ACROSS]);
+        let rays = [4 * self.fours.start, 4 * self.fours.end - 1];
+        let [left, right] = rays.map(|ray| self.turns[0] + self.gap * f64::from(ray as u8));
+        let eye = self.sight.eye[Self::ACROSS];
         let (near, far) = (max(0.0, self.depth), self.depth + length);
         [
             floor(eye + min(left * near, left * far) - 2.0 * ON_LINE),
@@ -173,7 +200,8 @@ impl<'a, const AHEAD: usize> Fan<'a, AHEAD> {
             target,
             ..
         } = *self.sight;
-        let horizon = f64::from(self.horizons[..=GAPS].iter().copied().fold(f32::MAX, min));
+        let horizons = &self.horizons[4 * self.fours.start..4 * self.fours.end];
+        let horizon = f64::from(horizons.iter().copied().fold(f32::MAX, min));
         let rise = min(horizon * self.depth, horizon * (self.depth + BAND as f64));
         let ceiling = rise as f32 + eye_height - target;
         let last = i64::from(grid.layout.last()[Self::ACROSS]) - 1;
@@ -195,8 +223,9 @@ impl<'a, const AHEAD: usize> Fan<'a, AHEAD> {
             (self.gap * depth) as f32,
         );
         let (per_depth, eye_height) = (1.0 / depth as f32, self.sight.eye_height);
-        let (mut rays, side) = (LANES, usize::from(far == (self.sign > 0.0)));
-        for horizons in self.horizons[..=GAPS].as_chunks_mut::<4>().0 {
+        let side = usize::from(far == (self.sign > 0.0));
+        let mut rays = LANES + (4 * self.fours.start) as f32;
+        for horizons in &mut self.horizons.as_chunks_mut::<4>().0[self.fours.clone()] {
             let ground = self.strip.on_line(side, rays * step + first);
             *horizons =
                 raised(f32x4::from(*horizons), (ground - eye_height) * per_depth).to_array();
@@ -216,12 +245,8 @@ impl<'a, const AHEAD: usize> Fan<'a, AHEAD> {
             (self.eye + self.turns[0] * self.depth) as f32,
             (self.gap * self.depth) as f32,
         );
-        for (four, horizons) in self.horizons[..=GAPS]
-            .as_chunks_mut::<4>()
-            .0
-            .iter_mut()
-            .enumerate()
-        {
+        for four in self.fours.clone() {
+            let horizons = &mut self.horizons.as_chunks_mut::<4>().0[four];
             let mut horizon = f32x4::from(*horizons);
             if steepest.simd_le(horizon).all() {
                 continue;
@@ -232,22 +257,26 @@ impl<'a, const AHEAD: usize> Fan<'a, AHEAD> {
                 rays * step + first,
             );
             // Two more keep a place positive in the eye's own strip.
-            let along = split(place + 2.0).1;
+            let (cells, along) = split(place + 2.0);
+            let cell = wide::i32x4::from(cells).round_float() - 2.0;
+            // When it meets the first edge of a kind, and the next, and where those two start.
             let next = |rate: f32x4| {
-                let period = 1.0 / (rate.abs() + 1e-20);
-                (
-                    rate.simd_gt(f32x4::ZERO).select(1.0 - along, along) * period,
-                    period,
-                )
+                let (period, is_right) = (1.0 / (rate.abs() + 1e-20), rate.simd_gt(f32x4::ZERO));
+                let share = is_right.select(1.0 - along, along) * period;
+                let after = is_right.select(f32x4::splat(2.0), -f32x4::ONE);
+                [
+                    (share, cell + (is_right & f32x4::ONE)),
+                    (share + period, cell + after),
+                ]
             };
-            let ((column, _), (diagonal, period)) = (next(turn), next(turn - sign));
-            for share in [column, diagonal, diagonal + period] {
+            let ([column, _], [diagonal, later]) = (next(turn), next(turn - sign));
+            for ((share, start), is_diagonal) in [(column, false), (diagonal, true), (later, true)]
+            {
                 let within = share.simd_lt(f32x4::ONE) & share.simd_ge(least);
                 if within.any() {
-                    let share = within.select(share, f32x4::ONE);
-                    let inwards = if sign > 0.0 { share } else { 1.0 - share };
-                    let ground = self.strip.between(inwards, place + turn * share);
-                    horizon = raised(horizon, (ground - eye_height) / (share + depth));
+                    let ground = self.strip.on_edges(start, is_diagonal, sign < 0.0, share);
+                    let rise = (ground - eye_height) / (share + depth);
+                    horizon = raised(horizon, within.select(rise, horizon));
                 }
             }
             *horizons = horizon.to_array();
@@ -260,7 +289,6 @@ impl<'a, const AHEAD: usize> Fan<'a, AHEAD> {
         let Sight {
             eye_height,
             target,
-            range,
             start,
             pitch,
             first,
@@ -268,9 +296,8 @@ impl<'a, const AHEAD: usize> Fan<'a, AHEAD> {
             ..
         } = *self.sight;
         let (start, pitch) = (start[Self::ACROSS], pitch[Self::ACROSS]);
-        let (per_depth, per_gap, per_pitch) = (1.0 / depth, 1.0 / self.gap, 1.0 / pitch);
-        let out = depth / range[AHEAD];
-        let half = range[Self::ACROSS] * libm::sqrt(max(0.0, 1.0 - out * out));
+        let (per_depth, per_gap, per_pitch) = (1.0 / depth, self.per_gap, self.per_pitch);
+        let half = self.half_width(depth);
         let (left, right) = (
             max(-half, self.turns[0] * depth),
             min(half, self.turns[1] * depth),
@@ -287,6 +314,7 @@ impl<'a, const AHEAD: usize> Fan<'a, AHEAD> {
         );
         let share = (depth - self.depth) as f32;
         let inwards = f32x4::splat(if self.sign > 0.0 { share } else { 1.0 - share });
+        let last_ray = f32x4::splat((4 * self.fours.end - 1) as f32 - 1e-4);
         let (mut cells, mut column) = (LANES, from);
         while column <= to {
             let wanted = !(!0 << (to - column + 1).min(4));
@@ -300,7 +328,7 @@ impl<'a, const AHEAD: usize> Fan<'a, AHEAD> {
             let (rays, along) = split(
                 (cells * ray_step + first_ray)
                     .fast_max(f32x4::ZERO)
-                    .fast_min(f32x4::splat(GAPS as f32 - 1e-4)),
+                    .fast_min(last_ray),
             );
             let [low, high] = pairs(&self.horizons, rays);
             let rise = (ground + (target - eye_height)) * per_depth as f32;

@@ -30,7 +30,7 @@ impl Strip {
         let cells = grid.layout.last()[1 - AHEAD] as i32;
         let end = first + count as i32 - 1;
         if first < 0 || end > cells {
-            self.lines = [[HOLE; CELLS + 1]; 2];
+            (self.lines.iter_mut()).for_each(|line| line[..count + 4].fill(HOLE));
         }
         let (mut at, end) = (first.max(0), end.min(cells));
         while at < end {
@@ -92,6 +92,23 @@ impl Strip {
         let (cells, along) = split(places);
         let [start, end] = pairs(&self.lines[side], cells);
         start + (end - start) * along
+    }
+
+    /// The heights `share` of the way along four edges, which start at these samples of the first
+    /// line or, going `backwards`, of the second.
+    #[inline(always)]
+    pub fn on_edges(
+        &self,
+        starts: f32x4,
+        is_diagonal: bool,
+        backwards: bool,
+        share: f32x4,
+    ) -> f32x4 {
+        let firsts = starts - f32::from(is_diagonal && backwards);
+        let firsts = firsts.fast_trunc_int().to_array();
+        let first = pairs(&self.lines[0], firsts)[0];
+        let second = pairs(&self.lines[1], firsts)[usize::from(is_diagonal)];
+        first + (second - first) * if backwards { 1.0 - share } else { share }
     }
 
     /// The heights at four places, `share` of the way from the first line to the second.
