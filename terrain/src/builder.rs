@@ -13,6 +13,7 @@ use crate::field::base::{Base, BaseFn, TerrainBase};
 use crate::field::grid::Grid;
 use crate::field::strata::Strata;
 use crate::layout::TerrainLayout;
+use crate::layout::shape::EdgeRule;
 use crate::layout::zoning::Zoning;
 use crate::math::to_metres;
 use crate::setup::Setup;
@@ -142,7 +143,7 @@ impl TerrainBuilder {
         let Self {
             catalogue, base, ..
         } = self;
-        let zoning = Zoning::new(self.layout, &catalogue, &grid)?;
+        let zoning = Zoning::new(self.layout, EdgeRule::Inside, &catalogue, &grid)?;
 
         let fingerprints = [base.fingerprint(&grid), catalogue.fingerprint()];
 

@@ -11,22 +11,24 @@
 //! ```
 //! use underfoot_terrain::{Blow, Terrain, TerrainLayout};
 //!
-//! let mut terrain = Terrain::builder([-5000.0, -5000.0], [5000.0, 5000.0])
-//!     .layout(TerrainLayout::new("lawn").with_rect([-50.0, 4.0], [50.0, 8.0], "road"))
-//!     .build()?;
-//! let (before, seen) = (terrain.clone(), terrain.revision());
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let mut terrain = Terrain::builder([-5000.0, -5000.0], [5000.0, 5000.0])
+//!         .layout(TerrainLayout::new("lawn").with_rect([-50.0, 4.0], [50.0, 8.0], "road"))
+//!         .build()?;
+//!     let (before, seen) = (terrain.clone(), terrain.revision());
 //!
-//! let crater = terrain.strike(Blow::explosive(0.0, 0.0, 5e6))?;
-//! assert!(crater.radius > 1.0);
-//! while !terrain.is_at_rest() {
-//!     terrain.step();
+//!     let crater = terrain.strike(Blow::explosive(0.0, 0.0, 5e6))?;
+//!     assert!(crater.radius > 1.0);
+//!     while !terrain.is_at_rest() {
+//!         terrain.step();
+//!     }
+//!     assert!(terrain.height_at(0.0, 0.0).is_some_and(|y| y < -0.4));
+//!     assert!(terrain.changes_since(seen).any(|change| change.heights_moved));
+//!
+//!     terrain.restore(&before);
+//!     assert_eq!(terrain.state_hash(), before.state_hash());
+//!     Ok(())
 //! }
-//! assert!(terrain.height_at(0.0, 0.0).is_some_and(|y| y < -0.4));
-//! assert!(terrain.changes_since(seen).any(|change| change.heights_moved));
-//!
-//! terrain.restore(&before);
-//! assert_eq!(terrain.state_hash(), before.state_hash());
-//! # Ok::<(), underfoot_terrain::TerrainError>(())
 //! ```
 //!
 //! Units are metres, radians, seconds and joules. Y is up, and a column is (x, z). Take `glam` from

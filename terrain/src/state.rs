@@ -48,7 +48,7 @@ impl State {
     /// Becomes `other`, but keeps the room that its own lists have grown to.
     pub fn copy_from(&mut self, other: &Self) {
         self.ground = other.ground.clone();
-        self.marks.copy_from(&other.marks);
+        self.marks = other.marks.clone();
         self.pieces.copy_from(&other.pieces);
         self.slides.copy_from(&other.slides);
         self.fire.copy_from(&other.fire);

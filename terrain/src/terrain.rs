@@ -6,6 +6,7 @@ use glam::IVec2;
 
 use crate::changes::journal::{Journal, Touch};
 use crate::field::grid::Area;
+use crate::field::moved::Moved;
 use crate::field::store::Edit;
 use crate::field::vertex::Node;
 use crate::setup::Setup;
@@ -22,7 +23,7 @@ pub struct Terrain {
     pub(crate) journal: Journal,
     pub(crate) marks_version: u64,
     /// Vertices whose heights the current edit or step has moved.
-    moved: Area,
+    moved: Moved,
     /// Working memory, which is empty between calls.
     pub(crate) scratch: Vec<u32>,
 }
@@ -40,12 +41,14 @@ impl core::fmt::Debug for Terrain {
 }
 
 impl Terrain {
-    pub(crate) fn new(state: State) -> Self {
+    pub(crate) fn new(mut state: State) -> Self {
+        let journal = Journal::new(state.content_hash());
+        state.ground.stamp = journal.next_stamp();
         Self {
-            journal: Journal::new(state.content_hash()),
+            journal,
             state,
             marks_version: 0,
-            moved: Area::EMPTY,
+            moved: Moved::NOTHING,
             scratch: Vec::new(),
         }
     }
@@ -67,7 +70,7 @@ impl Terrain {
         state.fire.validate();
         self.journal.validate();
         assert!(state.ledger().is_balanced());
-        assert!(self.moved.is_empty() && self.scratch.is_empty());
+        assert!(self.moved.is_nothing() && self.scratch.is_empty());
     }
 
     /// Changes vertices and records that. [`Self::finish`] must follow.
@@ -98,20 +101,17 @@ impl Terrain {
     }
 
     pub(crate) fn note_moved(&mut self, vertices: Area) {
-        self.moved = self.moved.union(vertices);
+        self.moved.add(vertices);
     }
 
     /// Ends an edit or a step: marks and rubble follow the ground, and the revision rises.
     pub(crate) fn finish(&mut self) {
-        let moved = core::mem::replace(&mut self.moved, Area::EMPTY);
-        if !moved.is_empty() {
-            let [min, max] =
-                [moved.min - 1, moved.max + 1].map(|corner| self.setup().grid.place_of(corner));
-            let is_near =
-                |x: f32, z: f32| (x >= min.x) & (x <= max.x) & (z >= min.y) & (z <= max.y);
+        let moved = core::mem::replace(&mut self.moved, Moved::NOTHING);
+        if !moved.is_nothing() {
+            let is_near = moved.test(&self.setup().grid);
             for position in (0..self.state.marks.dents().len()).rev() {
                 let place = self.state.marks.dents()[position].place;
-                if is_near(place.x, place.y) {
+                if is_near(place) {
                     self.wear_mark_down(position);
                 }
             }
@@ -121,6 +121,7 @@ impl Terrain {
         }
         debug_assert!(self.state.ledger().is_balanced());
         self.journal.commit(|| self.state.content_hash());
+        self.state.ground.stamp = self.journal.next_stamp();
     }
 }
 

@@ -7,6 +7,7 @@ use crate::error::TerrainError;
 use crate::field::store::Ground;
 use crate::fire::patches::vertices_of_patch;
 use crate::layout::TerrainLayout;
+use crate::layout::shape::EdgeRule;
 use crate::layout::zoning::Zoning;
 use crate::state::State;
 use crate::terrain::{Terrain, touch};
@@ -70,7 +71,12 @@ impl Terrain {
     /// # Errors
     /// If the layout has a bad zone or an unknown profile.
     pub fn set_layout(&mut self, layout: TerrainLayout) -> Result<(), TerrainError> {
-        let zoning = Zoning::new(layout, self.catalogue(), &self.setup().grid)?;
+        let zoning = Zoning::new(
+            layout,
+            EdgeRule::Inside,
+            self.catalogue(),
+            &self.setup().grid,
+        )?;
         let before = self.state.ground.clone();
         self.note_moved(before.zoning.difference(&zoning, &before.setup.grid));
         self.state.ground.rezone(Arc::new(zoning));
@@ -94,19 +100,19 @@ impl Terrain {
                 self.journal
                     .record(grid, vertices_of_patch(grid, patch), Touch::Marks)
             });
-            let ours = core::mem::take(&mut self.state.marks);
+            let ours = self.state.marks.clone();
             for dent in ours
                 .missing_from(&state.marks)
                 .chain(state.marks.missing_from(&ours))
             {
                 self.record_mark(dent);
             }
-            self.state.marks = ours;
         } else {
             self.journal.replace_grid(&state.ground.setup.grid);
             self.marks_version += 1;
         }
         self.state.copy_from(state);
+        self.journal.note_replaced();
         self.finish();
     }
 

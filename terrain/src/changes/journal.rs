@@ -7,6 +7,9 @@ use alloc::vec::Vec;
 use glam::{IVec2, Vec2};
 
 use crate::field::grid::{Area, Grid};
+#[cfg(feature = "serde")]
+use crate::field::stamp::RecentStamps;
+use crate::field::stamp::Stamp;
 use crate::sparse::shared::SharedGrid;
 
 /// How many revisions a terrain remembers.
@@ -43,12 +46,12 @@ pub(crate) enum Touch {
 
 /// The revisions at which a part of the ground last changed.
 #[derive(Clone, Copy, Debug, Default)]
-struct Stamps {
+struct Latest {
     changed: u64,
     moved: u64,
 }
 
-impl Stamps {
+impl Latest {
     fn set(&mut self, count: u64, touch: Touch) {
         self.changed = count;
         if touch == Touch::Heights {
@@ -96,7 +99,9 @@ pub(crate) struct Journal {
     /// With the last change in each block.
     pages: SharedGrid<Record, u64>,
     /// Cells that changed wholesale, as under a new layout, and may be too many to have pages.
-    wide: (Area, Stamps),
+    wide: (Area, Latest),
+    /// The last revision that took its vertices from elsewhere, with whatever stamps they had.
+    replaced: u64,
     dirty: DirtyList,
     /// The chunks of wholesale changes, and how many of them have been handed out.
     sweep: (Area, u64),
@@ -111,7 +116,8 @@ impl Journal {
             contents: core::iter::repeat_n(0, REMEMBERED).collect(),
             pending: false,
             pages: SharedGrid::default(),
-            wide: (Area::EMPTY, Stamps::default()),
+            wide: (Area::EMPTY, Latest::default()),
+            replaced: 0,
             dirty: DirtyList::default(),
             sweep: (Area::EMPTY, 0),
         }
@@ -184,6 +190,24 @@ impl Journal {
         (self.pages, self.wide.0, self.sweep.0) = (SharedGrid::default(), Area::EMPTY, Area::EMPTY);
         self.dirty = DirtyList::default();
         self.record_wide(grid, grid.vertices(), Touch::Heights);
+    }
+
+    /// Notes that the next revision takes its vertices from another state.
+    pub fn note_replaced(&mut self) {
+        self.replaced = self.now.count + 1;
+    }
+
+    /// What a vertex that changes now is stamped with.
+    pub fn next_stamp(&self) -> Stamp {
+        Stamp::of(self.now.count + 1)
+    }
+
+    /// The stamps of all vertices that have changed since `revision`, unless those could be any.
+    #[cfg(feature = "serde")]
+    pub fn stamps_since(&self, revision: Revision) -> Option<RecentStamps> {
+        let is_sure =
+            self.knows(revision) && self.replaced.max(self.wide.1.changed) <= revision.count;
+        is_sure.then(|| RecentStamps::new(revision.count + 1..=self.now.count))?
     }
 
     /// Makes the next [`Self::commit`] raise the revision even if nothing was recorded.
@@ -314,13 +338,13 @@ impl Journal {
         self.dirty.count + self.sweep.0.count() - self.sweep.1
     }
 
-    /// Panics unless the stamps agree with the lines, and the list holds each dirty chunk once.
+    /// Panics unless the summaries agree with the lines, and the list holds each dirty chunk once.
     pub fn validate(&self) {
         assert!(!self.pending);
         let mut dirty = 0;
         for (chunks, block) in self.pages.blocks() {
             assert_eq!(
-                block.values.iter().map(|it| it.changed).max(),
+                block.over(chunks).map(|(_, it)| it.changed).max(),
                 Some(block.summary)
             );
             for (_, record) in block.over(chunks) {

@@ -24,11 +24,11 @@ const CONE_SLOPE: f32 = 0.3;
 const SETTLING: f32 = 0.002;
 
 impl Terrain {
-    pub(crate) fn move_rubble(&mut self, is_near: impl Fn(f32, f32) -> bool) {
+    pub(crate) fn move_rubble(&mut self, is_near: impl Fn(Vec2) -> bool) {
         let State { pieces, ground, .. } = &mut self.state;
         for piece in &mut pieces.list {
-            let place = glam::Vec2::new(piece.position.x, piece.position.z);
-            if piece.at_rest & is_near(place.x, place.y) {
+            let place = Vec2::new(piece.position.x, piece.position.z);
+            if piece.at_rest && is_near(place) {
                 match ground
                     .height_at(place)
                     .map(|height| piece.resting_height(height))

@@ -3,10 +3,12 @@
 pub(crate) mod base;
 pub(crate) mod chunk;
 pub(crate) mod grid;
+pub(crate) mod moved;
 #[cfg(feature = "serde")]
 pub(crate) mod planes;
 pub(crate) mod portions;
 pub(crate) mod sheets;
+pub(crate) mod stamp;
 pub(crate) mod store;
 pub(crate) mod strata;
 pub(crate) mod surface;

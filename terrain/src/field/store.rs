@@ -8,7 +8,8 @@ use glam::IVec2;
 use super::base::Span;
 use super::chunk::{Chunk, Chunks, join};
 use super::grid::Area;
-use super::vertex::{MAX_LOOSE, Node, Wear};
+use super::stamp::Stamp;
+use super::vertex::{MAX_LOOSE, Node};
 use crate::layout::zoning::Zoning;
 use crate::math::to_metres;
 use crate::setup::Setup;
@@ -39,6 +40,8 @@ pub(crate) struct Ground {
     pub loose: u64,
     /// Holds every height above the base that a vertex has had.
     pub offsets: Span,
+    /// What an edit leaves on each vertex that it changes.
+    pub stamp: Stamp,
 }
 
 impl Ground {
@@ -50,6 +53,7 @@ impl Ground {
             hash: 0,
             loose: 0,
             offsets: [0.0; 2],
+            stamp: Stamp::NEVER,
         }
     }
 
@@ -77,9 +81,9 @@ impl Ground {
         match self.chunk(at) {
             Some(chunk) => chunk.nodes[grid.slot(at, vertex)],
             None => Node {
-                wear: Wear::default(),
                 base: self.setup.base.height(grid, vertex),
                 profile: self.zoning.profile_at(grid, vertex),
+                ..Node::VOID
             },
         }
     }
@@ -188,9 +192,14 @@ impl Ground {
         }
     }
 
-    /// Adds the touched vertices of `area` to `out`, in no fixed order.
+    /// Adds the `wanted` vertices of `area` that are in memory to `out`, in no fixed order.
     #[cfg(feature = "serde")]
-    pub fn collect_worn(&self, area: Area, out: &mut Vec<(IVec2, Wear)>) {
+    pub fn collect(
+        &self,
+        area: Area,
+        wanted: impl Fn(&Node) -> bool,
+        out: &mut Vec<(IVec2, super::vertex::Wear)>,
+    ) {
         let grid = &self.setup.grid;
         for (at, chunk) in self
             .touched_over(area)
@@ -201,7 +210,7 @@ impl Ground {
             for z in part.min.y..=part.max.y {
                 let row = (part.min.x..).zip(&chunk.nodes[grid.row(at, part, z)]);
                 out.extend(
-                    row.filter(|(_, node)| !node.wear.is_untouched())
+                    row.filter(|(_, node)| wanted(node))
                         .map(|(x, node)| (IVec2::new(x, z), node.wear)),
                 );
             }
@@ -286,8 +295,7 @@ impl Ground {
                 let offset = node.wear.offset();
                 edit.heights_moved |= offset != before.offset();
                 offsets = [offsets[0].min(offset), offsets[1].max(offset)];
-                heights[column] = node.height();
-
+                (heights[column], node.stamp) = (node.height(), self.stamp);
                 (first, last) = (first.min(vertex.x), vertex.x);
             }
             if last >= 0 {

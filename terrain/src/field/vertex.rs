@@ -4,6 +4,7 @@ use core::ops::ControlFlow;
 
 use glam::IVec2;
 
+use super::stamp::Stamp;
 use crate::catalogue::{MaterialIndex, ProfileIndex};
 use crate::hash::{mix, pack};
 use crate::math::to_metres;
@@ -16,7 +17,7 @@ const SCORCH_DEPTH: u32 = 4096;
 
 /// What has happened to a vertex. Depths are in micrometres.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(C, packed(2))] // Leaves room for the profile in a node of 24 bytes.
+#[repr(C, packed(2))] // Leaves room for the profile and the stamp in a node of 24 bytes.
 pub(crate) struct Wear {
     pub dug: u32,
     pub loose: u32,
@@ -134,7 +135,10 @@ pub(crate) struct Node {
     /// NaN where there is no ground.
     pub base: f32,
     pub profile: ProfileIndex,
+    pub stamp: Stamp,
 }
+
+const _: () = assert!(size_of::<Node>() == 24);
 
 impl Node {
     pub const VOID: Self = Self {
@@ -149,6 +153,7 @@ impl Node {
         },
         base: f32::NAN,
         profile: ProfileIndex(0),
+        stamp: Stamp::NEVER,
     };
 
     #[inline]

@@ -10,6 +10,7 @@ use super::store::Ground;
 use super::vertex::Wear;
 use crate::catalogue::wire::MaterialMap;
 use crate::hash::pack;
+use crate::layout::shape::EdgeRule;
 use crate::layout::zoning::Zoning;
 use crate::save::error::{TerrainLoadError, require};
 use crate::save::read::check_limit;
@@ -22,22 +23,37 @@ pub(crate) fn read_ground(
     materials: &MaterialMap,
 ) -> Result<Ground, TerrainLoadError> {
     let setup = &*start.setup;
-    let zoning = if snapshot.layout == start.zoning.layout {
+    let extension = snapshot.extension.as_ref();
+    // Another rule would give some vertices other strata than those that were dug.
+    let has_old_edges = extension.is_none_or(|it| it.has_old_edges);
+    let edge_rule = if has_old_edges && snapshot.layout.has_polygons() {
+        EdgeRule::ByWinding
+    } else {
+        EdgeRule::Inside
+    };
+    let zoning = if snapshot.layout == start.zoning.layout && edge_rule == start.zoning.edge_rule {
         Arc::clone(&start.zoning)
     } else {
         Arc::new(
-            Zoning::new(snapshot.layout.clone(), &setup.catalogue, &setup.grid)
-                .map_err(TerrainLoadError::Layout)?,
+            Zoning::new(
+                snapshot.layout.clone(),
+                edge_rule,
+                &setup.catalogue,
+                &setup.grid,
+            )
+            .map_err(TerrainLoadError::Layout)?,
         )
     };
-    let revetment = snapshot.extension.as_ref().map(|it| &it.revetment);
+    let revetment = extension.map(|it| &it.revetment);
     let worn = snapshot.vertices.decode(&setup.grid, revetment)?;
     check_size(start, &worn)?;
 
     let mut ground = start.clone();
     ground.rezone(zoning);
-    for &area in areas {
-        ground.edit_touched(area, |_, _, node| node.wear = Wear::default());
+    if !extension.is_some_and(|it| it.keeps_unlisted) {
+        for &area in areas {
+            ground.edit_touched(area, |_, _, node| node.wear = Wear::default());
+        }
     }
     for run in worn.chunk_by(|(a, _), (b, _)| *b == *a + IVec2::X) {
         let (area, mut written) = (Area::new(run[0].0, run[run.len() - 1].0), 0);

@@ -2,7 +2,9 @@
 //!
 //! All of it is kept by place, in squares of 8 by 8 patches that clones share and that a delta
 //! carries only where they changed. When more has caught than the budget lets burn, the squares take
-//! turns. What a flame lit has every other turn, so that it does not wait behind a wildfire.
+//! turns. What a flame lit has every other start, one patch to a turn, so that it does not wait
+//! behind a wildfire. Spreading fire starts a whole square in a turn, so that what burns at once lies
+//! close together however many fires there are, and a step writes to few chunks.
 
 use alloc::collections::VecDeque;
 use alloc::sync::Arc;
@@ -14,7 +16,7 @@ use super::patches::Patch;
 use crate::field::grid::bit_of;
 use crate::hash::{Hasher, pack};
 use crate::math::set_bits;
-use crate::sparse::shared::{BLOCK_BITS, SharedGrid, slot_of};
+use crate::sparse::shared::{BLOCK_BITS, SharedGrid};
 
 /// What lit a patch. Each has a lane in which to wait.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -236,18 +238,25 @@ impl Fire {
         assert!(self.patches.iter().is_sorted_by(|a, b| a.age >= b.age));
     }
 
-    /// The next square after the last one served in which a patch waits, block by block and round.
+    /// The square whose turn it is among those in which a patch waits, block by block and round.
     fn next_square(&self, lane: usize) -> Option<(IVec2, &Square)> {
         let last = self.rotation.last[lane];
+        let is_turn_over = lane == Ignition::Direct as usize;
         let waits = |(_, square): &(IVec2, &Square)| square.waiting[lane] != 0;
         let busy = || {
             self.squares
                 .blocks()
                 .filter(|(_, block)| block.summary[lane] > 0)
         };
-        let later_in_block = busy()
-            .find(|(squares, _)| squares.contains(last))
-            .and_then(|(squares, block)| block.over(squares).skip(slot_of(last) + 1).find(waits));
+        let later_in_block =
+            busy()
+                .find(|(squares, _)| squares.contains(last))
+                .and_then(|(squares, block)| {
+                    block
+                        .over(squares)
+                        .skip(squares.position(last) + usize::from(is_turn_over))
+                        .find(waits)
+                });
         later_in_block.or_else(|| {
             let after = pack(last >> BLOCK_BITS) + 1;
             let (squares, block) =

@@ -109,7 +109,7 @@ pub(crate) fn read_fire(
     blocks.dedup();
     check_limit(
         setup,
-        blocks.len() as u64 * size_of::<Block<Square, [u32; 2]>>() as u64,
+        blocks.len() as u64 * Block::<Square, [u32; 2]>::BYTES as u64,
     )?;
     for (at, bits) in caught {
         fire.change(at, |square| square.caught |= bits);

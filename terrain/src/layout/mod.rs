@@ -61,7 +61,7 @@ pub enum ZoneShape {
         /// In metres, at least 0.
         radius: f32,
     },
-    /// A polygon of either winding, filled by the even-odd rule.
+    /// A polygon of either winding, filled by the even-odd rule, with its edges.
     #[non_exhaustive]
     Polygon {
         /// From 3 to 65,536 corners.
@@ -141,6 +141,11 @@ impl TerrainLayout {
     #[must_use]
     pub fn zones(&self) -> &[Zone] {
         &self.zones
+    }
+
+    pub(crate) fn has_polygons(&self) -> bool {
+        let is_polygon = |zone: &Zone| matches!(zone.shape, ZoneShape::Polygon { .. });
+        self.zones.iter().any(is_polygon)
     }
 
     fn with_shape(self, shape: ZoneShape, profile: String) -> Self {

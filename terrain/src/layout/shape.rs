@@ -14,6 +14,16 @@ use crate::math::{least, most};
 /// Two corners of a polygon.
 pub(crate) type Edge = [[f32; 2]; 2];
 
+/// Whether a place that is exactly on a polygon's edge is in the polygon.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EdgeRule {
+    /// It is, as for the other shapes, so two zones that share an edge leave no gap.
+    Inside,
+    /// It depends on which way the edge runs. Only layouts from saves of format 1 have this.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
+    ByWinding,
+}
+
 impl ZoneShape {
     /// Checks the shape, adds it to `hash` and gives the corners of its bounding box.
     pub(crate) fn survey(&self, hash: &mut Hasher) -> Result<[Vec2; 2], TerrainError> {
@@ -44,7 +54,7 @@ impl ZoneShape {
         }
     }
 
-    pub(crate) fn contains(&self, place: Vec2) -> bool {
+    pub(crate) fn contains(&self, place: Vec2, rule: EdgeRule) -> bool {
         match *self {
             Self::Rect { min, max } => {
                 place.cmpge(min.into()).all() && place.cmple(max.into()).all()
@@ -52,15 +62,17 @@ impl ZoneShape {
             Self::Circle { center, radius } => {
                 offset(center, place).length_squared() <= f64::from(radius) * f64::from(radius)
             }
-            Self::Polygon { ref points } => encloses(edges_of(points), place),
+            Self::Polygon { ref points } => encloses(edges_of(points), place, rule),
         }
     }
 
     /// Whether it holds all or none of a rectangle, if one of the two is plain.
     pub(crate) fn covers(&self, min: Vec2, max: Vec2) -> Option<bool> {
         let corners = [min, max, min.with_x(max.x), max.with_x(min.x)];
+        // It asks a polygon only of a place that no edge is near.
+        let contains = |place| self.contains(place, EdgeRule::Inside);
         match *self {
-            Self::Circle { center, .. } if !self.contains(Vec2::from(center).clamp(min, max)) => {
+            Self::Circle { center, .. } if !contains(Vec2::from(center).clamp(min, max)) => {
                 Some(false)
             }
             Self::Polygon { ref points } => {
@@ -72,12 +84,9 @@ impl ZoneShape {
                         && corners.iter().any(|&corner| side(corner) >= 0.0)
                         && corners.iter().any(|&corner| side(corner) <= 0.0)
                 };
-                (!edges_of(points).any(may_cross)).then(|| self.contains(min))
+                (!edges_of(points).any(may_cross)).then(|| contains(min))
             }
-            _ => corners
-                .iter()
-                .all(|&corner| self.contains(corner))
-                .then_some(true),
+            _ => corners.into_iter().all(contains).then_some(true),
         }
     }
 
@@ -86,13 +95,14 @@ impl ZoneShape {
         &self,
         grid: &Grid,
         vertices: Area,
+        rule: EdgeRule,
         edges: &mut Vec<Edge>,
         visit: impl FnMut(IVec2),
     ) {
         let Self::Polygon { points } = self else {
             return vertices
                 .points()
-                .filter(|&it| self.contains(grid.place_of(it)))
+                .filter(|&it| self.contains(grid.place_of(it), rule))
                 .for_each(visit);
         };
         // Only the edges that reach these rows can change what lies inside.
@@ -103,7 +113,7 @@ impl ZoneShape {
         );
         vertices
             .points()
-            .filter(|&it| encloses(edges.iter().copied(), grid.place_of(it)))
+            .filter(|&it| encloses(edges.iter().copied(), grid.place_of(it), rule))
             .for_each(visit);
     }
 }
@@ -117,10 +127,15 @@ fn edges_of(points: &[[f32; 2]]) -> impl Iterator<Item = Edge> + '_ {
 
 /// The even-odd rule.
 #[inline]
-fn encloses(edges: impl Iterator<Item = Edge>, place: Vec2) -> bool {
-    edges.fold(false, |inside, edge| {
-        inside != crosses_beside(edge.map(|end| offset(end, place)))
-    })
+fn encloses(edges: impl Iterator<Item = Edge>, place: Vec2, rule: EdgeRule) -> bool {
+    let mut inside = false;
+    for [from, to] in edges.map(|edge| edge.map(|end| offset(end, place))) {
+        if from.perp_dot(to) == 0.0 && from.dot(to) <= 0.0 && rule == EdgeRule::Inside {
+            return true;
+        }
+        inside ^= crosses_beside([from, to]);
+    }
+    inside
 }
 
 /// Whether an edge crosses the half-line that runs from the origin along +X.

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use glam::IVec2;
 
+use super::shape::EdgeRule;
 use super::tree::ZoneTree;
 use crate::catalogue::{Catalogue, ProfileIndex};
 use crate::check::check_count;
@@ -16,6 +17,7 @@ use crate::layout::{TerrainLayout, Zone};
 #[derive(Debug)]
 pub(crate) struct Zoning {
     pub layout: TerrainLayout,
+    pub edge_rule: EdgeRule,
     pub hash: u64,
     default_profile: ProfileIndex,
     /// For each zone, the vertices that it may cover and its profile.
@@ -26,6 +28,7 @@ pub(crate) struct Zoning {
 impl Zoning {
     pub fn new(
         layout: TerrainLayout,
+        edge_rule: EdgeRule,
         catalogue: &Catalogue,
         grid: &Grid,
     ) -> Result<Self, TerrainError> {
@@ -39,8 +42,13 @@ impl Zoning {
             hash = hash.word(profile.0);
             zones.push((grid.vertices_over(min, max), profile));
         }
+        // A delta of format 1 is checked against the hash that its layout had then.
+        if edge_rule == EdgeRule::Inside && layout.has_polygons() {
+            hash = hash.word(true);
+        }
         Ok(Self {
             layout,
+            edge_rule,
             hash: hash.finish(),
             default_profile,
             tree: ZoneTree::new(zones.iter().map(|zone| zone.0)),
@@ -53,7 +61,7 @@ impl Zoning {
         let mut zones = self.zones.iter().zip(&self.layout.zones).rev();
         zones
             .find(|((area, _), zone)| {
-                area.contains(vertex) && zone.shape.contains(grid.place_of(vertex))
+                area.contains(vertex) && zone.shape.contains(grid.place_of(vertex), self.edge_rule)
             })
             .map_or(self.default_profile, |((_, profile), _)| *profile)
     }
@@ -63,7 +71,7 @@ impl Zoning {
         let holds = |zone: usize| {
             self.layout.zones[zone]
                 .shape
-                .contains(grid.place_of(vertex))
+                .contains(grid.place_of(vertex), self.edge_rule)
         };
         self.profile_of(self.tree.latest(Area::point(vertex), holds))
     }
@@ -93,13 +101,17 @@ impl Zoning {
             && let Some(zone) = partial.pop()
         {
             let (reach, profile) = self.zones[zone];
-            self.layout.zones[zone]
-                .shape
-                .fill(grid, reach.overlap(area), &mut edges, |vertex| {
+            self.layout.zones[zone].shape.fill(
+                grid,
+                reach.overlap(area),
+                self.edge_rule,
+                &mut edges,
+                |vertex| {
                     let slot = &mut profiles[area.position(vertex)];
                     bare -= u64::from(slot.is_none());
                     slot.get_or_insert(profile);
-                });
+                },
+            );
         }
         let under = self.profile_of(under);
         profiles.into_iter().map(|it| it.unwrap_or(under)).collect()
@@ -119,7 +131,7 @@ impl Zoning {
         if core::ptr::eq(self, other) {
             return Area::EMPTY;
         }
-        if self.default_profile != other.default_profile {
+        if (self.default_profile, self.edge_rule) != (other.default_profile, other.edge_rule) {
             return grid.vertices();
         }
         let (ours, theirs) = (&self.layout.zones, &other.layout.zones);

@@ -1,5 +1,6 @@
 //! Damage too small for the grid.
 
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 
 use glam::{Vec2, Vec3};
@@ -67,7 +68,8 @@ impl Dent {
 /// The marks in the order of their serials, and the sum of their hashes.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Marks {
-    dents: Vec<Dent>,
+    /// Clones share them, since most frames change none.
+    dents: Arc<Vec<Dent>>,
     hash: u64,
     pub next_serial: u64,
 }
@@ -84,14 +86,14 @@ impl Marks {
     /// Its serial must be higher than any other.
     pub fn push(&mut self, dent: Dent) {
         self.hash = self.hash.wrapping_add(dent.hash());
-        self.dents.push(dent);
+        self.writable().push(dent);
     }
 
     /// Replaces the mark at `position`, or removes it, and gives the old one.
     pub fn set(&mut self, position: usize, dent: Option<Dent>) -> Dent {
         let old = match dent {
-            Some(dent) => core::mem::replace(&mut self.dents[position], dent),
-            None => self.dents.remove(position),
+            Some(dent) => core::mem::replace(&mut self.writable()[position], dent),
+            None => self.writable().remove(position),
         };
         self.hash = self
             .hash
@@ -129,13 +131,18 @@ impl Marks {
 
     /// Makes room for the whole budget at once, so that later blows do not allocate.
     pub fn reserve(&mut self, budget: u32) {
-        self.dents
-            .reserve_exact((budget as usize + 1).saturating_sub(self.dents.len()));
+        let room = (budget as usize + 1).saturating_sub(self.dents.len());
+        self.writable().reserve_exact(room);
     }
 
-    pub fn copy_from(&mut self, other: &Self) {
-        self.dents.clone_from(&other.dents);
-        (self.hash, self.next_serial) = (other.hash, other.next_serial);
+    /// A copy keeps the room of the original.
+    fn writable(&mut self) -> &mut Vec<Dent> {
+        if Arc::strong_count(&self.dents) > 1 {
+            let mut own = Vec::with_capacity(self.dents.capacity());
+            own.extend_from_slice(&self.dents);
+            self.dents = Arc::new(own);
+        }
+        Arc::make_mut(&mut self.dents)
     }
 
     /// Panics unless the hash is the sum of the marks', and they are in order and in the ground.

@@ -42,7 +42,7 @@ impl Terrain {
     /// The state as a value for any serde format.
     #[must_use]
     pub fn snapshot(&self) -> TerrainSnapshot {
-        write_snapshot(&self.state, &[self.setup().grid.vertices()])
+        write_snapshot(&self.state, &[self.setup().grid.vertices()], None)
     }
 
     /// Like [`load`](Self::load), from a snapshot.
@@ -63,7 +63,8 @@ impl Terrain {
     pub fn delta_since(&self, revision: Revision) -> Vec<u8> {
         let changes = self.journal.parts_since(&self.setup().grid, revision);
         let areas: Vec<Area> = changes.into_iter().map(Area::corners).collect();
-        let snapshot = write_snapshot(&self.state, &areas);
+        let recent = self.journal.stamps_since(revision);
+        let snapshot = write_snapshot(&self.state, &areas, recent.as_ref());
         frame::DELTA.write(&Delta {
             content: delta_hash(&self.state, &snapshot),
             snapshot,

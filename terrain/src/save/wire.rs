@@ -88,6 +88,10 @@ pub(crate) struct Extension {
     pub revetment: Vec<i64>,
     pub slides: SavedSlides,
     pub fire: SavedFireQueue,
+    /// Whether the vertices in a delta's areas that it does not list stay, or else are untouched.
+    pub keeps_unlisted: bool,
+    /// Whether the layout came from format 1, and its polygons' edges are as they were there.
+    pub has_old_edges: bool,
 }
 
 impl<'de> Deserialize<'de> for TerrainSnapshot {

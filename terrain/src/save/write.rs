@@ -8,18 +8,28 @@ use crate::catalogue::wire::Uses;
 use crate::debris::wire::write_pieces;
 use crate::field::grid::Area;
 use crate::field::planes::Planes;
+use crate::field::stamp::RecentStamps;
 use crate::fire::wire::{write_patches, write_squares};
+use crate::layout::shape::EdgeRule;
 use crate::marks::wire::write_marks;
 use crate::sliding::wire::write_slides;
 use crate::state::State;
 
-/// Holds only the vertices, marks and squares of fire in `areas`, and all else.
-pub(crate) fn write_snapshot(state: &State, areas: &[Area]) -> TerrainSnapshot {
+/// Holds only the vertices, marks and squares of fire in `areas`, and all else. Its vertices are
+/// those with `recent` stamps, or else all that are touched.
+pub(crate) fn write_snapshot(
+    state: &State,
+    areas: &[Area],
+    recent: Option<&RecentStamps>,
+) -> TerrainSnapshot {
     let (ground, setup) = (&state.ground, &*state.ground.setup);
     let mut worn = Vec::new();
-    areas
-        .iter()
-        .for_each(|&area| ground.collect_worn(area, &mut worn));
+    for &area in areas {
+        match recent {
+            Some(recent) => ground.collect(area, |node| recent.contains(node.stamp), &mut worn),
+            None => ground.collect(area, |node| !node.wear.is_untouched(), &mut worn),
+        }
+    }
     let (marks, pieces) = (write_marks(state, areas), write_pieces(state));
     let loose = worn.iter().filter(|(_, wear)| wear.loose > 0);
     let materials = loose
@@ -51,6 +61,8 @@ pub(crate) fn write_snapshot(state: &State, areas: &[Area]) -> TerrainSnapshot {
             revetment,
             slides: write_slides(&state.slides),
             fire,
+            keeps_unlisted: recent.is_some(),
+            has_old_edges: ground.zoning.edge_rule == EdgeRule::ByWinding,
         }),
     }
 }

@@ -13,7 +13,7 @@ use crate::field::chunk::join;
 use crate::field::grid::{Area, Grid, MAX_COORDINATE};
 use crate::field::store::Ground;
 use crate::math::{least, most};
-use crate::sparse::shared::{BLOCK_BITS, slot_of};
+use crate::sparse::shared::BLOCK_BITS;
 
 /// The most squares along the side of the finest level that is kept, which makes 1.4 MB in all.
 const MOST_SQUARES: i32 = 512;
@@ -119,11 +119,9 @@ impl Ground {
         match self.chunks.map.block(at) {
             _ if wide > BLOCK_BITS => self.offsets,
             Some(block) if level > grid.part_level() => block.summary.span(at, wide),
-            Some(block) => block.values[slot_of(at)]
-                .as_ref()
-                .map_or([0.0; 2], |chunk| {
-                    chunk.offsets_at(grid, cell & (grid.chunk_size - 1))
-                }),
+            Some(block) => block.value(at).as_ref().map_or([0.0; 2], |chunk| {
+                chunk.offsets_at(grid, cell & (grid.chunk_size - 1))
+            }),
             None => [0.0; 2],
         }
     }

@@ -10,19 +10,20 @@ use crate::field::grid::Area;
 /// A block is 2 to this power values wide.
 pub(crate) const BLOCK_BITS: u32 = 4;
 const SIDE: i32 = 1 << BLOCK_BITS;
-const SLOTS: usize = (SIDE * SIDE) as usize;
 
-/// A square of values, row by row, and what their owner keeps about them all.
+/// A square of values, and what their owner keeps about them all.
 #[derive(Clone, Debug)]
 pub(crate) struct Block<T, S> {
-    pub values: [T; SLOTS],
+    /// Its 4 by 4 quads of 4 by 4 values, both row by row. Values hold counted pointers, and copying
+    /// all of them for one write would cost more the fuller the block is.
+    quads: [Arc<[T; 16]>; 16],
     pub summary: S,
 }
 
 /// A value at every grid index, which is the default until it is written.
 ///
-/// A clone copies one pointer. The first write after it copies the table of blocks and one block,
-/// so a game that keeps a clone of every frame pays for what the frame changed.
+/// A clone copies one pointer. The first write after it copies the table of blocks, one block and
+/// one quad, so a game that keeps a clone of every frame pays for what the frame changed.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SharedGrid<T, S> {
     blocks: Arc<Table<Arc<Block<T, S>>>>,
@@ -32,7 +33,7 @@ impl<T: Clone + Default, S: Clone + Default> SharedGrid<T, S> {
     /// `None` stands for the default.
     #[inline]
     pub fn get(&self, at: IVec2) -> Option<&T> {
-        Some(&self.block(at)?.values[slot_of(at)])
+        Some(self.block(at)?.value(at))
     }
 
     /// The block that holds `at`.
@@ -45,14 +46,16 @@ impl<T: Clone + Default, S: Clone + Default> SharedGrid<T, S> {
     #[inline]
     pub fn entry(&mut self, at: IVec2) -> (&mut T, &mut S) {
         let blank = || {
+            let quad = Arc::new(core::array::from_fn(|_| T::default()));
             Arc::new(Block {
-                values: core::array::from_fn(|_| T::default()),
+                quads: core::array::from_fn(|_| Arc::clone(&quad)),
                 summary: S::default(),
             })
         };
         let block =
             Arc::make_mut(Arc::make_mut(&mut self.blocks).get_or_add(at >> BLOCK_BITS, blank));
-        (&mut block.values[slot_of(at)], &mut block.summary)
+        let quad = Arc::make_mut(&mut block.quads[slot_of(at >> 2)]);
+        (&mut quad[slot_of(at)], &mut block.summary)
     }
 
     /// Each block and its indices, in the order in which they were first written.
@@ -82,11 +85,7 @@ impl<T: Clone + Default, S: Clone + Default> SharedGrid<T, S> {
             let theirs = other.block(indices.min);
             if !theirs.is_some_and(|theirs| core::ptr::eq(ours, theirs)) {
                 for (at, value) in ours.over(indices) {
-                    visit(
-                        at,
-                        value,
-                        theirs.map_or(&blank, |it| &it.values[slot_of(at)]),
-                    );
+                    visit(at, value, theirs.map_or(&blank, |it| it.value(at)));
                 }
             }
         }
@@ -101,16 +100,26 @@ impl<T: Clone + Default, S: Clone + Default> SharedGrid<T, S> {
 }
 
 impl<T, S> Block<T, S> {
+    /// The most bytes that one takes.
+    #[cfg(feature = "serde")]
+    pub const BYTES: usize = size_of::<Self>() + 16 * size_of::<[T; 16]>();
+
+    /// The value at an index of this block.
+    #[inline]
+    pub fn value(&self, at: IVec2) -> &T {
+        &self.quads[slot_of(at >> 2)][slot_of(at)]
+    }
+
     /// The values of `area`, which lies in this block, row by row.
     pub fn over(&self, area: Area) -> impl Iterator<Item = (IVec2, &T)> {
-        area.points().map(|at| (at, &self.values[slot_of(at)]))
+        area.points().map(|at| (at, self.value(at)))
     }
 }
 
-/// Where an index is in its block.
+/// Where an index is in its square of 4 by 4.
 #[inline]
-pub(crate) fn slot_of(at: IVec2) -> usize {
-    ((at.y & (SIDE - 1)) * SIDE + (at.x & (SIDE - 1))) as usize
+fn slot_of(at: IVec2) -> usize {
+    ((at.y & 3) * 4 + (at.x & 3)) as usize
 }
 
 fn indices_of(key: IVec2) -> Area {

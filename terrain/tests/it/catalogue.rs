@@ -298,3 +298,31 @@ fn the_list_of_patterns_has_every_one_at_its_number() {
     #[cfg(feature = "serde")]
     assert!(postcard::from_bytes::<underfoot_terrain::SurfacePattern>(&[all.len() as u8]).is_err());
 }
+
+#[test]
+fn polygons_that_share_an_edge_leave_no_gap_whichever_way_they_wind() {
+    let halves = [
+        vec![[-2.0, -2.0], [2.0, -2.0], [2.0, 2.0], [0.0, 0.0]],
+        vec![[-2.0, -2.0], [2.0, 2.0], [-2.0, 2.0]],
+    ];
+    let square = TerrainLayout::new("lawn").with_rect([-2.0; 2], [2.0; 2], "sand");
+    for (reversed, cell_size) in [(0, 0.25), (1, 0.1), (2, 0.5), (3, 0.25)] {
+        let mut layout = TerrainLayout::new("lawn");
+        for (index, mut points) in halves.clone().into_iter().enumerate() {
+            if reversed >> index & 1 == 1 {
+                points.reverse();
+            }
+            layout = layout.with_polygon(points, "sand");
+        }
+        let [ours, expected] = [layout, square.clone()].map(|layout| {
+            let builder = flat("lawn", 6.0).cell_size(cell_size).chunk_size(4);
+            let mut terrain = builder.layout(layout).build().unwrap();
+            let flame = underfoot_terrain::Flame::new(1.0, 1.0, 1.5);
+            terrain.burn(flame).unwrap();
+            terrain.validate();
+            let columns = underfoot_fixtures::terrain::vertices(&terrain);
+            columns.map(|it| it.2.profile).collect::<Vec<_>>()
+        });
+        assert_eq!(ours, expected, "{reversed}");
+    }
+}

@@ -145,6 +145,26 @@ fn no_slide_or_fire_that_was_waiting_is_lost() {
     assert_near(burnt as f32, 2811.0, 0.03);
 }
 
+/// Two slabs on sand. Format 1 had sand on the edge that they share, and it is dug deeper than a slab.
+#[test]
+fn ground_dug_on_the_edge_of_a_polygon_loads_as_it_was() {
+    let save = include_bytes!("../../../fixtures/saves/terrain/seam-1.bin");
+    let delta = include_bytes!("../../../fixtures/saves/terrain/seam-delta-1.bin");
+    let builder = || Terrain::builder([0.0; 2], [4.0; 2]).cell_size(0.5);
+    let [mut terrain, mut next] = [(); 2].map(|()| builder().build().unwrap());
+    terrain.load(save).unwrap();
+    terrain.apply_delta(delta).unwrap();
+    next.load(&terrain.save()).unwrap();
+    next.validate();
+    assert_eq!(next.state_hash(), terrain.state_hash());
+    assert_near(next.column_at(2.0, 1.0).unwrap().depth, 0.8, 1e-3);
+    assert_near(next.column_at(2.0, 3.0).unwrap().depth, 0.4, 1e-3);
+
+    next.set_layout(terrain.layout().clone()).unwrap();
+    next.validate();
+    assert!(next.column_at(2.0, 1.0).unwrap().depth <= 0.12);
+}
+
 #[test]
 fn a_catalogue_in_postcard_loads() {
     assert_eq!(postcard::from_bytes(CATALOGUE), Ok(catalogue()));

@@ -114,3 +114,46 @@ fn a_clone_a_write_and_a_delta_cost_the_same_after_a_long_fire() {
         "{costs:?}"
     );
 }
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_delta_leaves_out_old_wear_and_reaches_a_peer_of_any_age() {
+    let sizes = [false, true].map(|is_worn| {
+        let mut terrain = flat("stone_paving", 20.0).build().unwrap();
+        if is_worn {
+            let flame = Flame::new(0.0, 0.0, 16.0).with_seconds(0.1);
+            terrain.burn(flame).unwrap();
+        }
+        // Round the period of the vertices' stamps.
+        [2, 254, 255, 256, 300].map(|edits| {
+            let (mut peer, seen) = (terrain.clone(), terrain.revision());
+            for edit in 0..edits {
+                let at = if edit == 0 { 0.3 } else { 2.9 };
+                let flame = Flame::new(at, at, 0.1).with_seconds(0.002);
+                assert!(terrain.burn(flame).unwrap().scorched);
+            }
+            let delta = terrain.delta_since(seen);
+            peer.apply_delta(&delta).unwrap();
+            assert_eq!(peer.state_hash(), terrain.state_hash());
+            delta.len()
+        })
+    });
+    assert!(sizes[1][0] <= sizes[0][0] + 8, "{sizes:?}");
+}
+
+#[test]
+fn what_burns_at_once_lies_close_together_however_many_fires_wait() {
+    let budgets = Budgets::default().with_burning_patches(30);
+    let builder = flat("lawn", 200.0).cell_size(0.5).budgets(budgets);
+    let mut terrain = builder.fire_reach(1.9).build().unwrap();
+    for at in 0..30 {
+        let flame = Flame::new(at as f32 * 4.0 - 78.2, 2.2, 0.1);
+        terrain.burn(flame).unwrap();
+    }
+    run(&mut terrain, 200);
+    let fires = terrain
+        .burning_points()
+        .map(|it| ((it.x + 80.0) / 4.0) as u32);
+    let fires: std::collections::BTreeSet<_> = fires.collect();
+    assert!((1..=5).contains(&fires.len()), "{fires:?}");
+}
