@@ -18,6 +18,9 @@ pub struct Options {
     /// The port on 127.0.0.1; 0 takes any that is free
     #[arg(long, value_name = "N", default_value_t = 8642)]
     port: u16,
+    /// Build in half the time, for a page that runs slower
+    #[arg(long)]
+    quick: bool,
 }
 
 /// A file of the page.
@@ -30,7 +33,7 @@ struct Asset {
 pub fn run(options: &Options) -> Result<()> {
     let toolchain = Toolchain::find_for_web()?;
     if let Some(out) = &options.out {
-        let assets = build(&toolchain)?;
+        let assets = build(&toolchain, options)?;
         assets
             .iter()
             .try_for_each(|asset| files::prepare_output(&out.join(asset.name)))?;
@@ -47,7 +50,7 @@ pub fn run(options: &Options) -> Result<()> {
             options.port
         )
     })?;
-    let assets = build(&toolchain)?;
+    let assets = build(&toolchain, options)?;
     println!(
         "The playground is at http://{}/ (Ctrl-C ends it)",
         server.server_addr()
@@ -56,23 +59,26 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn build(toolchain: &Toolchain) -> Result<Vec<Asset>> {
+fn build(toolchain: &Toolchain, options: &Options) -> Result<Vec<Asset>> {
     let (web, target) = (
         shell::root().join("facade/playground/web"),
         shell::target_dir().join("play"),
     );
     let (generated, bundle) = (web.join("generated"), target.join("bundle"));
-    let line = "rustc --locked --release --package underfoot-playground --lib --crate-type cdylib --features web";
-    shell::run(
-        toolchain
-            .cargo()
-            .args(line.split(' '))
-            .args(["--target", WASM, "--target-dir"])
-            .arg(&target),
-    )?;
+    let wasm = if options.quick {
+        toolchain.build_quick_wasm("--example=page")
+    } else {
+        let selection = "--package=underfoot-playground --features=web --example=page";
+        toolchain.build(WASM, "release", selection, "")
+    }?
+    .join("examples/page.wasm");
 
-    let wasm = target.join(WASM).join("release/underfoot_playground.wasm");
-    if is_stale(&generated.join("playground_bg.wasm"), &wasm) {
+    // It says which build the bindings were made from.
+    let (note, source) = (
+        generated.join("source"),
+        wasm.as_os_str().as_encoded_bytes(),
+    );
+    if is_stale(&note, &wasm) || !std::fs::read(&note).is_ok_and(|it| it == source) {
         let line =
             "run --locked --profile unoptimised --package underfoot-bind --features generate --";
         shell::run(
@@ -80,6 +86,7 @@ fn build(toolchain: &Toolchain) -> Result<Vec<Asset>> {
                 .args(line.split(' '))
                 .args([&wasm, &generated]),
         )?;
+        files::write(&note, source)?;
     }
     let npm = |line: &str| {
         let mut command = Command::new(NPM);

@@ -65,7 +65,7 @@ impl Toolchain {
         toolchain.with_context(|| format!("tools are missing; run {}", advice.join(" and ")))
     }
 
-    pub fn cargo(&self) -> Command {
+    fn cargo(&self) -> Command {
         let mut command = Command::new(self.0.join("bin/cargo"));
         command
             .current_dir(shell::root())
@@ -73,6 +73,42 @@ impl Toolchain {
             // It names the libraries of the toolchain that started this program.
             .env_remove("LD_LIBRARY_PATH");
         command
+    }
+
+    /// Builds for WebAssembly with little optimisation, and gives the folder of the products.
+    ///
+    /// It selects both the page and the runner of the pinned scenes. Their dependencies then have the
+    /// same features whichever `product` is wanted, and the second one costs little.
+    pub fn build_quick_wasm(&self, product: &str) -> Result<PathBuf> {
+        let both = "--package=underfoot-playground --package=underfoot-runner --features=web";
+        self.build(WASM, "quick", &format!("--quiet {both} {product}"), "")
+    }
+
+    /// Gives the folder of the products. `selection` is cargo's arguments, and `flag` is for rustc.
+    pub fn build(
+        &self,
+        target: &str,
+        profile: &str,
+        selection: &str,
+        flag: &str,
+    ) -> Result<PathBuf> {
+        let folder = shell::target_dir().join("cross");
+        shell::run(
+            self.cargo()
+                .args([
+                    "build",
+                    "--locked",
+                    "--profile",
+                    profile,
+                    "--target",
+                    target,
+                ])
+                .args(selection.split(' '))
+                .arg("--target-dir")
+                .arg(&folder)
+                .env("CARGO_ENCODED_RUSTFLAGS", flag),
+        )?;
+        Ok(folder.join(target).join(profile))
     }
 
     pub fn version(&self) -> Result<String> {

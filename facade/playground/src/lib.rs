@@ -8,8 +8,6 @@
 pub mod battle;
 pub mod page;
 pub mod shapes;
-#[cfg(feature = "web")]
-pub mod web;
 
 /// What the program round a scene provides. No result depends on it.
 #[derive(Clone, Copy)]

@@ -19,7 +19,7 @@ struct Sample {
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Build only for the other CPUs, and not twice more for this one
+    /// Build only for the other CPUs, and WebAssembly with little optimisation
     #[arg(long)]
     other_cpus: bool,
 }
@@ -51,7 +51,7 @@ pub fn run(options: &Options) -> Result<()> {
         |it: &Platform| !options.other_cpus || matches!(it, Platform::Arm | Platform::Wasm);
     let platforms: Vec<Platform> = Platform::ALL.into_iter().filter(is_wanted).collect();
     for &platform in &platforms {
-        let runner = platform.build(&toolchain)?;
+        let runner = platform.build(&toolchain, options.other_cpus)?;
         let faults = faults(&runner, &pinned, &samples).with_context(|| platform.name())?;
         conclude(platform.name(), faults);
     }

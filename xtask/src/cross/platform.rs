@@ -40,7 +40,8 @@ impl Platform {
         }
     }
 
-    pub fn build(self, toolchain: &Toolchain) -> Result<Runner> {
+    /// With `is_quick`, WebAssembly is built as for `cargo xtask play --quick`.
+    pub fn build(self, toolchain: &Toolchain, is_quick: bool) -> Result<Runner> {
         let host = shell::rustc_fact("host-tuple")?;
         let (target, profile, flag) = match self {
             Self::Unoptimised => (&*host, "unoptimised", String::new()),
@@ -52,18 +53,11 @@ impl Platform {
             Self::Wasm => ("--lib", "underfoot_runner.wasm"),
             _ => ("--bins", "runner"),
         };
-        let folder = shell::target_dir().join("cross");
-        shell::run(
-            toolchain
-                .cargo()
-                .args(["build", "--quiet", "--locked", "--package=underfoot-runner"])
-                .args([product, "--profile", profile, "--target", target])
-                .arg("--target-dir")
-                .arg(&folder)
-                .env("CARGO_ENCODED_RUSTFLAGS", flag),
-        )?;
-
-        let folder = folder.join(target).join(profile);
+        let selection = format!("--quiet --package=underfoot-runner {product}");
+        let folder = match self {
+            Self::Wasm if is_quick => toolchain.build_quick_wasm(product),
+            _ => toolchain.build(target, profile, &selection, &flag),
+        }?;
         let mut line: Vec<OsString> = match self {
             Self::Unoptimised | Self::Native => Vec::new(),
             Self::Arm => vec![QEMU.into(), "-L".into(), ARM_LIBRARIES.into()],

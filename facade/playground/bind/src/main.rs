@@ -14,6 +14,7 @@ fn main() -> Result<()> {
         .out_name("playground")
         .web(true)?
         .typescript(true)
+        .demangle(false)
         .remove_name_section(true)
         .generate(folder)
 }

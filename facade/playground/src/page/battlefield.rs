@@ -12,7 +12,7 @@ use super::ground::GroundMeshes;
 use super::message::{Phase, Ray, Reply, Request, SceneName, Style, Tool, View, milliseconds};
 use crate::Host;
 use crate::battle::looks::{self, Model};
-use crate::battle::{Battle, Command, Setup, TickTimes, Timeline};
+use crate::battle::{Battle, Command, Setup, TICKS_A_SECOND, TickTimes, Timeline};
 use crate::shapes::{Instance, Mesh, color, lift, mix};
 
 /// The longest side of the land, in metres.
@@ -94,6 +94,8 @@ impl Battlefield {
     }
 
     fn point(&mut self, tool: Tool, phase: Phase, ray: Ray, reply: &mut Reply) -> Result<()> {
+        // A press that misses the ground must not carry the last stroke on.
+        self.stroke.take_if(|_| phase != Phase::Drag);
         let Some(point) = self.timeline.battle().pick(ray.origin(), ray.direction()) else {
             return Ok(());
         };
@@ -275,14 +277,12 @@ impl Scene for Battlefield {
         match *request {
             Request::Frame { ticks, eye, .. } => {
                 for _ in 0..ticks {
-                    self.times.push(self.timeline.tick(host)?);
+                    let times = self.timeline.tick(host)?;
+                    reply.tick_times.push(times.total);
+                    self.times.push(times);
                 }
-                self.times.drain(
-                    ..self
-                        .times
-                        .len()
-                        .saturating_sub(crate::battle::TICKS_A_SECOND as usize),
-                );
+                self.times
+                    .drain(..self.times.len().saturating_sub(TICKS_A_SECOND as usize));
                 self.draw(eye.into(), reply)?;
             }
             Request::Seek { tick } => self.timeline.seek(tick, host)?,

@@ -240,7 +240,7 @@ impl Level {
             Coloring::Tiles => (node.cell() / TILE_SIDE as i32).dot(IVec2::new(1, 3)) as usize,
             Coloring::Regions => regions
                 .iter()
-                .position(|&it| self.floors.are_connected(it, node))
+                .rposition(|&it| self.floors.are_connected(it, node))
                 .unwrap_or_else(|| {
                     regions.push(node);
                     regions.len() - 1
@@ -304,7 +304,6 @@ impl Level {
         let width = 0.004 * self.bounds[0].distance(self.bounds[1]);
         // Dots show where it runs behind walls.
         let mut dots = Mesh::default();
-
         for leg in route.points().windows(2) {
             let count = (leg[0].distance(leg[1]) / (3.0 * width)).ceil();
             for at in (0..count as u32).map(|dot| mix(leg[0], leg[1], dot as f32 / count)) {

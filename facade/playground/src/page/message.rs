@@ -1,14 +1,10 @@
 //! What the page asks, and what it is answered.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 use underfoot::glam::Vec3;
 
+use super::question::{Choices, Question};
 use crate::shapes::{Instance, Mesh};
-
-/// The values of a question's fields, by name. Ticked boxes may give one name several.
-pub type Choices = BTreeMap<String, Vec<String>>;
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
@@ -104,6 +100,8 @@ pub struct Reply {
     pub time: Option<[u32; 2]>,
     /// What is under the pointer, or what a click did.
     pub note: Option<String>,
+    /// The milliseconds that each tick took, if this request played any of a battle.
+    pub tick_times: Vec<f64>,
     pub question: Option<Question>,
     pub download: Option<String>,
     pub error: Option<String>,
@@ -121,31 +119,6 @@ pub struct View {
     pub radius: f32,
     /// The corners of the world.
     pub bounds: [[f32; 3]; 2],
-}
-
-#[derive(Serialize)]
-pub struct Question {
-    pub title: String,
-    pub text: String,
-    pub fields: Vec<Field>,
-}
-
-#[derive(Serialize)]
-pub struct Field {
-    pub name: &'static str,
-    pub label: &'static str,
-    pub input: Input,
-    /// For a choice or for boxes.
-    pub options: Vec<String>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Input {
-    /// It may be left empty.
-    Number,
-    Choice,
-    Boxes,
 }
 
 /// Replaces the layer of the same name.

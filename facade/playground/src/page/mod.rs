@@ -6,6 +6,7 @@ mod ground;
 mod level;
 mod message;
 mod queries;
+mod question;
 mod roads;
 mod ruin;
 mod tile_looks;

@@ -114,3 +114,39 @@ fn a_ladder_reaches_the_tower_and_outlasts_a_bake() {
         &route
     );
 }
+
+#[test]
+fn one_of_several_maps_is_picked_and_a_wrong_answer_can_be_mended() {
+    let map = r#"<map orientation="orthogonal" width="5" height="1" tilewidth="8" tileheight="8">
+        <tileset firstgid="1" tilewidth="8" tileheight="8" tilecount="3">
+          <tile id="1" type="wall"/>
+          <tile id="2"><properties><property name="kind" value="water"/></properties></tile>
+        </tileset>
+        <layer name="land" width="5" height="1"><data encoding="csv">1,2,1,3,1</data></layer>
+      </map>"#;
+    // The walker starts in the middle.
+    for (choices, ends) in [
+        (json!({}), ["0", "4"]),
+        (json!({ "classes": [" wall, "] }), ["2", "4"]),
+        (json!({ "properties": ["kind=water"] }), ["0", "2"]),
+    ] {
+        let mut session = Session::default();
+        session.add_file("a.tmx".into(), vec![0xFF]);
+        session.add_file("b.tmx".into(), map.into());
+        let mut open = |choices| ask(&mut session, json!({ "kind": "open", "choices": choices }));
+        let options = &open(Value::Null)["question"]["fields"][0]["options"];
+        assert_eq!(options, &json!(["a.tmx", "b.tmx"]));
+        let question = &open(json!({ "file": ["b.tmx"] }))["question"];
+        assert_eq!(question["title"], "b.tmx");
+        let error = &open(json!({ "classes": ["wal"] }))["error"];
+        assert_eq!(error, "b.tmx: nothing in it has the class `wal`");
+        assert_eq!(open(choices)["view"]["scene"], "tiles");
+
+        for (x, end) in [0.5, 4.5].into_iter().zip(ends) {
+            let ray = [-1.0, -1.1, -1.0];
+            ask(&mut session, click("walk", [x + 10.0, 11.0, 10.5], ray));
+            let walker = format!("{end}, 0 at Z 0");
+            assert_eq!(fact(&frame(&mut session, 99), "Walker"), &walker);
+        }
+    }
+}

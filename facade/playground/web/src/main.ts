@@ -6,7 +6,17 @@ import { Engine } from "./engine";
 import { followPointer } from "./pointer";
 import type { Request, SceneName } from "./protocol";
 import { SCENES } from "./scenes";
-import { askVisitor, control, element, showError, showFacts, showNote, showProgress, toggle } from "./ui";
+import {
+  askVisitor,
+  control,
+  element,
+  setQuestion,
+  showError,
+  showFacts,
+  showNote,
+  showProgress,
+  toggle,
+} from "./ui";
 import { TICKS_A_SECOND, World } from "./world";
 
 const canvas = element<HTMLCanvasElement>("canvas");
@@ -14,8 +24,11 @@ const timeline = element<HTMLInputElement>("timeline");
 const worlds = new Map<SceneName, World>();
 const starting = new Set<SceneName>();
 const heldKeys = new Set<string>();
-let tab: SceneName = "battlefield";
+const address = new URLSearchParams(location.search);
+let tab =
+  (["level", "tiles", "queries"] as SceneName[]).find((it) => it === address.get("scene")) ?? "battlefield";
 let isScrubbing = false;
+let isOpening = false;
 
 const current = () => worlds.get(tab);
 
@@ -24,8 +37,13 @@ async function build(request: Request, files: File[] = []): Promise<World | unde
   const engine = new Engine();
   showProgress(engine, { work: "Loading", share: 0 });
   let reply = await engine.ask(request, files);
-  const choices = reply.question && (await askVisitor(reply.question));
-  if (choices) reply = await engine.ask({ kind: "open", choices });
+  // Answers that do not work stay in the dialog, to be mended.
+  for (let hasAsked = false; reply.question || (hasAsked && reply.error); hasAsked = true) {
+    if (reply.question) setQuestion(reply.question);
+    const choices = await askVisitor(reply.error ?? "");
+    if (!choices) return void engine.stop();
+    reply = await engine.ask({ kind: "open", choices });
+  }
   if (!reply.view || reply.error) {
     engine.stop();
     showError(reply.error ?? "");
@@ -43,7 +61,7 @@ function adopt(world: World) {
 async function start(scene: SceneName) {
   if (worlds.has(scene) || starting.has(scene)) return;
   starting.add(scene);
-  const agents = Number(new URLSearchParams(location.search).get("agents")) || undefined;
+  const agents = Number(address.get("agents")) || undefined;
   const world = await build({ kind: "start", scene, agents }).finally(() => starting.delete(scene));
   // A dropped file may have come first.
   if (worlds.has(scene)) world?.close();
@@ -52,9 +70,13 @@ async function start(scene: SceneName) {
 }
 
 async function open(files: File[]) {
-  if (element<HTMLDialogElement>("question").open) return;
+  // There is one dialog.
+  if (isOpening) return showNote("The last files are still being opened.");
+  isOpening = true;
   showError("");
-  const world = await build({ kind: "open" }, files);
+  const world = await build({ kind: "open" }, files).finally(() => {
+    isOpening = false;
+  });
   if (!world) return;
   adopt(world);
   tab = world.name;

@@ -38,7 +38,7 @@ export interface View {
 export interface Question {
   title: string;
   text: string;
-  fields: { name: string; label: string; input: "number" | "choice" | "boxes"; options: string[] }[];
+  fields: { name: string; label: string; input: "number" | "text" | "choice" | "boxes"; options: string[] }[];
 }
 
 export interface Reply {
@@ -49,6 +49,7 @@ export interface Reply {
   view: View | null;
   time: [number, number] | null;
   note: string | null;
+  tick_times: number[];
   question: Question | null;
   download: string | null;
   error: string | null;

@@ -88,13 +88,18 @@ export function showProgress(owner: object, progress?: { work: string; share: nu
   else element("busy-bar").removeAttribute("value");
 }
 
-/** The visitor's answers, or nothing if they cancel. */
-export async function askVisitor(question: Question): Promise<Choices | undefined> {
+/** Fills the dialog in, for `askVisitor`. */
+export function setQuestion(question: Question) {
   const fields = question.fields.map(({ name, label, input, options }) => {
     const inputs = {
       number: () => [make("input", { type: "number", step: "any", name, ariaLabel: label })],
+      text: () => [make("input", { type: "text", name, ariaLabel: label, spellcheck: false })],
       choice: () => [
-        make("select", { name, ariaLabel: label }, ...options.map((option) => make("option", {}, option))),
+        make(
+          "select",
+          { name, ariaLabel: label },
+          ...options.map((option) => make("option", { value: option }, option)),
+        ),
       ],
       boxes: () =>
         options.map((value) => make("label", {}, make("input", { type: "checkbox", name, value }), value)),
@@ -104,14 +109,18 @@ export async function askVisitor(question: Question): Promise<Choices | undefine
   element("question-title").textContent = question.title;
   element("question-text").textContent = question.text;
   element("fields").replaceChildren(...fields);
+}
 
+/** The visitor's answers, or nothing if they cancel. `fault` says what was wrong with their last. */
+export async function askVisitor(fault: string): Promise<Choices | undefined> {
+  element("question-fault").textContent = fault;
   const dialog = element<HTMLDialogElement>("question");
   dialog.returnValue = "";
   dialog.showModal();
   await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
   if (dialog.returnValue !== "open") return undefined;
   const form = new FormData(element<HTMLFormElement>("form"));
-  return Object.fromEntries(question.fields.map(({ name }) => [name, form.getAll(name).map(String)]));
+  return Object.fromEntries([...form.keys()].map((name) => [name, form.getAll(name).map(String)]));
 }
 
 export function download(name: string, text: string) {

@@ -1,51 +1,37 @@
 // Drives the page in headless Chromium, as `cargo xtask play` serves it.
-// CHROMIUM names the browser if it is not on the path.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
-import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { after, test } from "node:test";
+import { launch, root } from "./harness.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-const root = fileURLToPath(new URL("../../../..", import.meta.url));
-const scratch = mkdtempSync(join(tmpdir(), "playground-"));
-const server = spawn("cargo", ["xtask", "play", "--port", "0"], {
-  cwd: root,
-  stdio: ["ignore", "pipe", "inherit"],
-});
-let url = "";
-/** @type {import("playwright-core").Browser} */
-let browser;
+const { url, browser, scratch, replay, close } = await launch();
+after(close);
 
-before(async () => {
-  const [line] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
-  url = String(line).match(/http:\S+/)?.[0] ?? assert.fail("the server did not start");
-  browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-    args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
-  });
-});
-
-after(async () => {
-  server.kill();
-  await browser?.close();
-  rmSync(scratch, { recursive: true });
-});
+/** Cuts each mesh short. Every shader still runs, but without a GPU whole frames take most of the time. */
+function drawLess() {
+  const { drawElements, drawElementsInstanced } = WebGL2RenderingContext.prototype;
+  WebGL2RenderingContext.prototype.drawElements = function (mode, count, type, offset) {
+    drawElements.call(this, mode, Math.min(count, 6), type, offset);
+  };
+  WebGL2RenderingContext.prototype.drawElementsInstanced = function (mode, count, type, offset, copies) {
+    drawElementsInstanced.call(this, mode, count, type, offset, Math.min(copies, 1));
+  };
+}
 
 /**
- * Opens the page with its battle paused, and fails if it logs an error or asks another host.
+ * Opens the page on a scene, and fails if it logs an error or asks another host.
  * @param {string} name
+ * @param {string} scene
  * @param {(page: Page) => Promise<void>} steps
  */
-function onPage(name, steps) {
+function onPage(name, scene, steps) {
   test(name, async () => {
-    const page = await browser.newPage({ viewport: { width: 900, height: 560 } });
+    const page = await browser.newPage({ viewport: { width: 900, height: 560 }, deviceScaleFactor: 0.5 });
+    await page.addInitScript(drawLess);
     page.setDefaultTimeout(120_000);
     /** @type {string[]} */
     const faults = [];
@@ -53,9 +39,7 @@ function onPage(name, steps) {
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     page.on("request", (request) => request.url().includes(url.slice(0, -1)) || faults.push(request.url()));
     try {
-      await page.goto(`${url}?agents=300`);
-      await waitFor(page, "Agents", /^300$/);
-      await page.keyboard.press("Space");
+      await page.goto(`${url}?agents=300&scene=${scene}`);
       await steps(page);
     } finally {
       await page.close();
@@ -113,8 +97,7 @@ async function hashAt(page, tick) {
 /** Checks that the native build ends a downloaded replay on the hash that the page shows. @param {Page} page */
 async function replayNatively(page) {
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Download replay")]);
-  const line = ["xtask", "demo", "--json", "--out", scratch, "--replay", await download.path()];
-  const report = JSON.parse(execFileSync("cargo", line, { cwd: root, encoding: "utf8" }));
+  const report = replay(await download.path());
   await waitFor(page, "State hash", new RegExp(report.state_hash));
   return JSON.parse(readFileSync(await download.path(), "utf8"));
 }
@@ -127,32 +110,37 @@ test("the server has the page on loopback, and nothing else", async () => {
   }
 });
 
-onPage("a battle is commanded, rewound, and replayed natively to the same hash", async (page) => {
-  await drag(page, [890, 490], [2, 50]);
-  await waitFor(page, "Selected", /^[1-9]/);
-  await page.mouse.click(560, 300, { button: "right" });
-  for (const [key, x] of Object.entries({ 3: 420, 4: 460, 5: 500, 6: 560 })) {
-    await page.keyboard.press(key);
-    await drag(page, [x, 380], [x + 20, 400]);
-  }
-  await playUntil(page, 2);
-  const [late, early] = [await hashAt(page, 37), await hashAt(page, 12)];
-  assert.notEqual(early, late);
-  assert.equal(await hashAt(page, 37), late);
+onPage(
+  "a battle is commanded, rewound, and replayed natively to the same hash",
+  "battlefield",
+  async (page) => {
+    await waitFor(page, "Agents", /^300$/);
+    await page.keyboard.press("Space");
+    await drag(page, [890, 490], [2, 50]);
+    await waitFor(page, "Selected", /^[1-9]/);
+    await page.mouse.click(560, 300, { button: "right" });
+    for (const [key, x] of Object.entries({ 3: 420, 4: 460, 5: 500, 6: 560 })) {
+      await page.keyboard.press(key);
+      await drag(page, [x, 380], [x + 20, 400]);
+    }
+    await playUntil(page, 2);
+    const [late, early] = [await hashAt(page, 37), await hashAt(page, 12)];
+    assert.notEqual(early, late);
+    assert.equal(await hashAt(page, 37), late);
 
-  // A command in the past starts another future.
-  await hashAt(page, 22);
-  await page.keyboard.press("3");
-  await page.mouse.click(450, 330);
-  await playUntil(page, 2);
-  assert.notEqual(await hashAt(page, 37), late);
-  const { commands } = await replayNatively(page);
-  const kinds = new Set(commands.flatMap((/** @type {[number, object]} */ it) => Object.keys(it[1])));
-  assert.deepEqual([...kinds].sort(), ["barrage", "burn", "dig", "level", "send", "shell"]);
-});
+    // A command in the past starts another future.
+    await hashAt(page, 22);
+    await page.keyboard.press("3");
+    await page.mouse.click(450, 330);
+    await playUntil(page, 2);
+    assert.notEqual(await hashAt(page, 37), late);
+    const { commands } = await replayNatively(page);
+    const kinds = new Set(commands.flatMap((/** @type {[number, object]} */ it) => Object.keys(it[1])));
+    assert.deepEqual([...kinds].sort(), ["barrage", "burn", "dig", "level", "send", "shell"]);
+  },
+);
 
-onPage("the level, the tile map and the queries answer the mouse", async (page) => {
-  await press(page, "Level");
+onPage("the level, the tile map and the queries answer the mouse", "level", async (page) => {
   await waitFor(page, "Route", / m$/);
   const floors = await fact(page, "Floors").innerText();
   await press(page, "Crate");
@@ -176,8 +164,9 @@ onPage("the level, the tile map and the queries answer the mouse", async (page) 
   await waitFor(page, "In the circle", /^[0-2]$/);
 });
 
-onPage("dropped files are asked about, shown as text, and harmless if bad", async (page) => {
-  await press(page, "Step");
+onPage("dropped files are asked about, shown as text, and harmless if bad", "level", async (page) => {
+  await waitFor(page, "Route", / m$/);
+  const floors = await fact(page, "Floors").innerText();
   await drop(page, { "<img src=x>.obj": "v 0 0 0\nf 1 2 3\n" });
   await page.getByRole("alert").getByText("<img src=x>.obj: line 2").waitFor();
   const huge = join(scratch, "huge.tif");
@@ -185,7 +174,9 @@ onPage("dropped files are asked about, shown as text, and harmless if bad", asyn
   truncateSync(huge, 2 ** 30);
   await page.locator("#files").setInputFiles(huge);
   await page.getByRole("alert").getByText("huge.tif has 1024 MiB").waitFor();
-  await waitFor(page, "Agents", /^300$/);
+  await page.mouse.click(470, 380);
+  await waitFor(page, "Route", /other end/);
+  assert.equal(await fact(page, "Floors").innerText(), floors);
 
   const rows = Array.from({ length: 9 }, (_, row) =>
     Array.from({ length: 17 }, (_, at) => (row * at) % 3).join(" "),
@@ -194,7 +185,7 @@ onPage("dropped files are asked about, shown as text, and harmless if bad", asyn
     "hills.asc": `ncols 17\nnrows 9\nxllcorner 0\nyllcorner 0\ncellsize 10\n${rows.join("\n")}\n`,
   });
   await press(page, "Open");
-  await waitFor(page, "Agents", anythingBut("300"));
+  await waitFor(page, "Agents", /^[1-9]/);
   await page.keyboard.press("Space");
   assert.ok((await replayNatively(page)).setup.land);
 
@@ -209,6 +200,11 @@ onPage("dropped files are asked about, shown as text, and harmless if bad", asyn
     "ford.tsx": read("ford.tsx"),
   });
   await page.getByLabel("<b>Walls").check();
+  await page.getByLabel("Classes that block").fill("<i>");
+  await press(page, "Open");
+  await page.getByRole("alert").getByText("has the class `<i>`").waitFor();
+  assert.ok(await page.getByLabel("<b>Walls").isChecked());
+  await page.getByLabel("Classes that block").clear();
   await press(page, "Open");
   await waitFor(page, "Map", /\d/);
 });

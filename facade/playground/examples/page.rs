@@ -1,9 +1,10 @@
 //! The bindings. The page runs each scene in a worker of its own.
 
-use wasm_bindgen::prelude::*;
+#![expect(missing_debug_implementations, reason = "only JavaScript uses it")]
 
-use crate::Host;
-use crate::page::Session;
+use underfoot_playground::Host;
+use underfoot_playground::page::Session;
+use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
 extern "C" {
