@@ -181,7 +181,7 @@ impl Terrain {
         let marks = &self.state.marks;
         let depth = marks
             .covering(spot.place)
-            .map_or(0, |position| marks.dents()[position].depth);
+            .map_or(0, |position| marks.all()[position].depth);
         Some(TerrainColumn::new(
             self.setup(),
             &spot.node.lowered(self.setup(), depth),
@@ -205,7 +205,7 @@ impl Terrain {
         TerrainStats {
             touched_chunks: state.ground.chunks.count,
             dirty_chunks: self.journal.dirty_count(),
-            marks: state.marks.dents().len(),
+            marks: state.marks.all().len(),
             flying_pieces: state.pieces.flying(),
             resting_pieces: state.pieces.resting,
             pending_slides: state.slides.waiting(),

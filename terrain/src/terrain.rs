@@ -109,8 +109,8 @@ impl Terrain {
         let moved = core::mem::replace(&mut self.moved, Moved::NOTHING);
         if !moved.is_nothing() {
             let is_near = moved.test(&self.setup().grid);
-            for position in (0..self.state.marks.dents().len()).rev() {
-                let place = self.state.marks.dents()[position].place;
+            for position in (0..self.state.marks.all().len()).rev() {
+                let place = self.state.marks.all()[position].place;
                 if is_near(place) {
                     self.wear_mark_down(position);
                 }

@@ -18,7 +18,7 @@ mod sampling;
 #[cfg(feature = "serde")]
 mod save;
 mod sheets;
-mod sieve;
+mod slab_test;
 mod solid;
 mod sweeps;
 #[cfg(test)]

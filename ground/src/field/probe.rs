@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3Swizzles};
 
 use super::grid::{Grid, whole_part};
 use super::pyramid::Pyramid;
-use super::sieve::ROUNDING;
+use super::slab_test::ROUNDING;
 use crate::ray::Ray;
 
 /// Shares of the way. The second round is closer to the ends, where an eye is near the ground.

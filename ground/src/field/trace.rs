@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3, IVec2, UVec2, Vec3Swizzles};
 use super::cell::{Cell, EDGE};
 use super::grid::Grid;
 use super::pyramid::Pyramid;
-use super::sieve::{ROUNDING, Sieve, cell_ranges};
+use super::slab_test::{ROUNDING, SlabTest, cell_ranges};
 use super::walk::{Contact, TOUCH};
 use crate::order::{max, min};
 use crate::ray::{Ray, reciprocal, slab};
@@ -145,39 +145,39 @@ impl Tracer<'_> {
         let size = layout.last().max_element() as f32;
         let margin = f64::from(size * ROUNDING) + layout.skirt.max_element();
         let solid = self.goal == Goal::Solid;
-        let mut sieve = Sieve::new([from, to], span, margin as f32, give as f32, solid);
+        let mut slabs = SlabTest::new([from, to], span, margin as f32, give as f32, solid);
         // Start at the smallest block that holds the whole stretch.
         let first = layout.cell_of(from.min(to).xz() - margin);
         let differing = first ^ layout.cell_of(from.max(to).xz() + margin);
         let rank = (differing.x | differing.y | 1).ilog2() / 2 + 1;
-        self.descend(&mut sieve, rank, first >> (2 * rank))
+        self.descend(&mut slabs, rank, first >> (2 * rank))
     }
 
-    fn descend(&mut self, sieve: &mut Sieve, rank: u32, block: UVec2) -> Result<(), OutOfSteps> {
+    fn descend(&mut self, slabs: &mut SlabTest, rank: u32, block: UVec2) -> Result<(), OutOfSteps> {
         self.spend()?;
         let (mut slots, entries) = if rank == 1 {
-            sieve.test(&cell_ranges(self.grid, block * 4), block * 4, 1)
+            slabs.run(&cell_ranges(self.grid, block * 4), block * 4, 1)
         } else {
-            sieve.test(
+            slabs.run(
                 self.pyramid.node(rank, block),
                 block << (2 * rank),
                 1 << (2 * rank - 2),
             )
         };
         while slots != 0 {
-            let slot = slots.trailing_zeros() ^ sieve.mirror;
+            let slot = slots.trailing_zeros() ^ slabs.mirror;
             slots &= slots - 1;
-            if entries[slot as usize / 4 % 4][slot as usize % 4] > sieve.limit {
+            if entries[slot as usize / 4 % 4][slot as usize % 4] > slabs.limit {
                 continue;
             }
             let child = block * 4 + UVec2::new(slot % 4, slot / 4);
             if rank > 1 {
-                self.descend(sieve, rank - 1, child)?;
+                self.descend(slabs, rank - 1, child)?;
             } else if let Some(cell) = self.grid.cell(child) {
                 self.spend()?;
                 self.test(&cell);
                 if self.best.is_some() {
-                    sieve.stop_at(if self.goal == Goal::Nearest {
+                    slabs.stop_at(if self.goal == Goal::Nearest {
                         self.reach
                     } else {
                         f64::NEG_INFINITY

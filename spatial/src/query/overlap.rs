@@ -8,7 +8,7 @@ use crate::hit::Hit;
 use crate::index::SpatialIndex;
 use crate::shape::{QueryShape, Shape};
 use crate::slots::Slots;
-use crate::tree::{Candidate, Sieve, Walk};
+use crate::tree::{Candidate, Culler, Walk};
 
 /// Up to this many hits are put in order as bare numbers, before any is copied.
 const FEW: usize = 32;
@@ -86,7 +86,7 @@ impl<'a, E: Copy + Eq> Overlaps<'a, E> {
         first: u32,
     ) -> Self {
         Self {
-            walk: Walk::new(index.tree(), Sieve::new(&region), filter.wanted_layers()),
+            walk: Walk::new(index.tree(), Culler::new(&region), filter.wanted_layers()),
             judge: Judge {
                 slots: index.slots(),
                 filter,

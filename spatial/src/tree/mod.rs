@@ -9,18 +9,18 @@
 //! Only operations that IEEE 754 defines exactly are used, so each CPU walks it in the same order.
 
 mod build;
+mod culler;
 mod item;
 mod nearest_first;
 mod node;
-mod sieve;
 mod sort;
 #[cfg(test)]
 mod validate;
 mod walk;
 
 pub(crate) use build::Builder;
+pub(crate) use culler::Culler;
 pub(crate) use item::Item;
 pub(crate) use nearest_first::{PointGauge, RayGauge};
 pub(crate) use node::Tree;
-pub(crate) use sieve::Sieve;
 pub(crate) use walk::{Candidate, Walk};

@@ -96,7 +96,7 @@ impl Curve {
         let mut work = 0;
         while let Some(run) = self.crowded.pop() {
             work += run.count as usize;
-            if let Some(grid) = self.survey(items, run) {
+            if let Some(grid) = self.gather(items, run) {
                 self.spread(run, &grid);
             }
         }
@@ -104,7 +104,7 @@ impl Curve {
     }
 
     /// Copies out the ids and footprints of a run, and fits a grid to them if they can be told apart.
-    fn survey(&mut self, items: &[Item], run: Run) -> Option<Grid> {
+    fn gather(&mut self, items: &[Item], run: Run) -> Option<Grid> {
         let ids = &self.ids[run.start as usize..][..run.count as usize];
         let unsorted = &mut self.unsorted[..ids.len().div_ceil(4)];
         // Spare lanes repeat an item, which leaves the bounds as they are.

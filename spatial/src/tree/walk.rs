@@ -1,14 +1,14 @@
 //! A walk over the colliders that may overlap a region, which can stop and go on.
 
 use super::build::MAX_HEIGHT;
+use super::culler::{Culler, Verdict};
 use super::node::{Tree, WIDTH};
-use super::sieve::{Sieve, Verdict};
 
 /// How many leaves are sieved before the first of their colliders is handed out. Working in batches
 /// lets the CPU fetch several leaves at once, and leaves it fewer loop ends to mispredict.
 const BATCH: usize = u128::BITS as usize / WIDTH;
 
-/// A collider that the sieve let through.
+/// A collider that the culler let through.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Candidate {
     pub slot: u32,
@@ -34,7 +34,7 @@ struct SievedLeaf {
 #[derive(Clone, Debug)]
 pub(crate) struct Walk<'a> {
     tree: &'a Tree,
-    sieve: Sieve,
+    culler: Culler,
     wanted: Option<u64>,
     /// The node to visit next.
     next: Option<u32>,
@@ -47,10 +47,10 @@ pub(crate) struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     #[inline]
-    pub fn new(tree: &'a Tree, sieve: Sieve, wanted: Option<u64>) -> Self {
+    pub fn new(tree: &'a Tree, culler: Culler, wanted: Option<u64>) -> Self {
         Self {
             tree,
-            sieve,
+            culler,
             wanted,
             next: tree.root(),
             stack: Default::default(),
@@ -83,7 +83,7 @@ impl<'a> Walk<'a> {
             let node = &tree.nodes[id as usize];
             if tree.may_hold(id, self.wanted) {
                 if id < tree.leaves {
-                    let Verdict { maybe, sure } = self.sieve.colliders(node);
+                    let Verdict { maybe, sure } = self.culler.colliders(node);
                     self.batch[count % BATCH] = SievedLeaf {
                         first: tree.labels[id as usize].first,
                         sure,
@@ -95,7 +95,7 @@ impl<'a> Walk<'a> {
                     depth += usize::from(top.lanes != 0);
                     top = Pending {
                         node: id,
-                        lanes: self.sieve.branches(node),
+                        lanes: self.culler.branches(node),
                     };
                 }
             }

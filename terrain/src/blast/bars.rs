@@ -111,18 +111,14 @@ fn are_bare(state: &State, spot: &Spot, centre: &Node, bars: &Bars) -> bool {
     let grid = &setup.grid;
     let around = Area::around(grid.to_cells(spot.place), f64::from(near) * grid.per_metre);
     let mut vertices = around.overlap(grid.vertices()).points();
-    let mut marks = state
-        .marks
-        .dents()
-        .iter()
-        .filter(|dent| is_near(dent.place));
+    let mut marks = state.marks.all().iter().filter(|mark| is_near(mark.place));
     shows(centre)
         || vertices
             .any(|vertex| is_near(grid.place_of(vertex)) && shows(&state.ground.node(vertex)))
-        || marks.any(|dent| {
+        || marks.any(|mark| {
             state
                 .ground
-                .spot_at(dent.place)
-                .is_some_and(|it| shows(&it.node.lowered(setup, dent.depth)))
+                .spot_at(mark.place)
+                .is_some_and(|it| shows(&it.node.lowered(setup, mark.depth)))
         })
 }

@@ -12,7 +12,7 @@ use crate::field::portions::{Disc, paraboloid};
 use crate::field::surface::Spot;
 use crate::field::vertex::Node;
 use crate::ledger::Tally;
-use crate::marks::list::Dent;
+use crate::marks::list::Mark;
 use crate::math::{MICRONS, least, most, to_metres};
 use crate::setup::Setup;
 use crate::state::State;
@@ -45,7 +45,7 @@ pub(crate) struct Plan {
     /// The ground under the blow, or under the middle of the mark that it fell on.
     pub spot: Spot,
     /// The position of that mark.
-    pub mark: Option<usize>,
+    pub mark_position: Option<usize>,
     pub shape: Shape,
     pub disc: Disc,
     /// The vertices that may change.
@@ -83,17 +83,17 @@ impl Plan {
             .filter(|_| blow.energy() > 0.0)?;
         let fine_radius = FINE_RADIUS * grid.step as f32;
 
-        let mut mark = state.marks.covering(blow.place());
-        let mut dent = mark.map(|position| state.marks.dents()[position]);
-        let mut spot = dent
-            .and_then(|dent| state.ground.spot_at(dent.place))
+        let mut mark_position = state.marks.covering(blow.place());
+        let mut mark = mark_position.map(|position| state.marks.all()[position]);
+        let mut spot = mark
+            .and_then(|mark| state.ground.spot_at(mark.place))
             .unwrap_or(struck);
-        let mut centre = spot.node.lowered(setup, dent.map_or(0, |dent| dent.depth));
+        let mut centre = spot.node.lowered(setup, mark.map_or(0, |mark| mark.depth));
         let mut bowl = Bowl::new(setup, &blow, &centre)?;
         let strain = Strain::new(state, &blow, &spot, &centre, &bowl);
-        if dent.is_some() && bowl.radius >= fine_radius {
+        if mark.is_some() && bowl.radius >= fine_radius {
             // The grid takes this blow, and its vertices lie on the surface, not on the mark's floor.
-            (mark, dent, spot, centre) = (None, None, struck, struck.node);
+            (mark_position, mark, spot, centre) = (None, None, struck, struck.node);
             let radius = Bowl::new(setup, &blow, &centre).map_or(0.0, |bowl| bowl.radius);
             bowl = Bowl::with_radius(setup, &blow, &centre, most(radius, fine_radius).into());
         }
@@ -110,7 +110,7 @@ impl Plan {
             let share = f64::from(blow.energy()) / (disc.sum(paraboloid) * grid.step * grid.step);
             (Shape::Bowl { share }, disc, disc.area)
         } else {
-            let size = grown(setup, dent, &centre, &bowl);
+            let size = grown(setup, mark, &centre, &bowl);
             let disc = disc_of(size.radius);
             if size.radius >= fine_radius
                 || f64::from(size.depth) >= FINE_DEPTH * grid.step * MICRONS
@@ -129,7 +129,7 @@ impl Plan {
         Some(Self {
             blow,
             spot,
-            mark,
+            mark_position,
             shape,
             disc,
             area,
@@ -152,7 +152,7 @@ impl Plan {
         let depth = state
             .marks
             .covering(place)
-            .map_or(0, |position| state.marks.dents()[position].depth);
+            .map_or(0, |position| state.marks.all()[position].depth);
         describe(
             setup,
             Vec3::new(place.x, spot.height, place.y),
@@ -264,16 +264,16 @@ impl Plan {
 }
 
 /// A mark after one more blow, which adds its volume in soft material and its depth in rigid.
-fn grown(setup: &Setup, dent: Option<Dent>, floor: &Node, bowl: &Bowl) -> MarkSize {
-    let Some(dent) = dent else {
+fn grown(setup: &Setup, mark: Option<Mark>, floor: &Node, bowl: &Bowl) -> MarkSize {
+    let Some(mark) = mark else {
         return MarkSize {
             radius: bowl.radius,
             depth: bowl.depth,
         };
     };
     let stacked = MarkSize {
-        radius: most(dent.radius, bowl.radius),
-        depth: dent.depth + bowl.depth,
+        radius: most(mark.radius, bowl.radius),
+        depth: mark.depth + bowl.depth,
     };
     if !setup
         .material(floor.lowered(setup, bowl.depth).exposed(setup))
@@ -283,8 +283,8 @@ fn grown(setup: &Setup, dent: Option<Dent>, floor: &Node, bowl: &Bowl) -> MarkSi
     }
     let volume =
         |radius: f32, depth: u32| FRAC_PI_2 * f64::from(radius * radius) * f64::from(depth);
-    let total = volume(dent.radius, dent.depth) + volume(bowl.radius, bowl.depth);
-    let aspect = f64::from(stacked.depth) / f64::from(dent.radius + bowl.radius);
+    let total = volume(mark.radius, mark.depth) + volume(bowl.radius, bowl.depth);
+    let aspect = f64::from(stacked.depth) / f64::from(mark.radius + bowl.radius);
     let radius = most(
         stacked.radius,
         least(
@@ -294,7 +294,7 @@ fn grown(setup: &Setup, dent: Option<Dent>, floor: &Node, bowl: &Bowl) -> MarkSi
     );
     MarkSize {
         radius,
-        depth: ((total / volume(radius, 1)) as u32).clamp(dent.depth, stacked.depth),
+        depth: ((total / volume(radius, 1)) as u32).clamp(mark.depth, stacked.depth),
     }
 }
 

@@ -34,7 +34,7 @@ impl Terrain {
                 }
             }
             _ => {
-                if let Some(position) = plan.mark {
+                if let Some(position) = plan.mark_position {
                     self.set_mark(position, None);
                 }
                 if cut.heights_moved {

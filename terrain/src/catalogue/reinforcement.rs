@@ -109,7 +109,7 @@ mod wire {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::{Reinforcement, STEEL};
-    use crate::save::wire::next_field;
+    use crate::save::parts::next_field;
 
     #[derive(Serialize, Deserialize)]
     #[serde(rename = "Reinforcement", default, deny_unknown_fields)]

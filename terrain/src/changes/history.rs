@@ -101,11 +101,11 @@ impl Terrain {
                     .record(grid, vertices_of_patch(grid, patch), Touch::Marks)
             });
             let ours = self.state.marks.clone();
-            for dent in ours
+            for mark in ours
                 .missing_from(&state.marks)
                 .chain(state.marks.missing_from(&ours))
             {
-                self.record_mark(dent);
+                self.record_mark(mark);
             }
         } else {
             self.journal.replace_grid(&state.ground.setup.grid);

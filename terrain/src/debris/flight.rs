@@ -98,6 +98,15 @@ impl Terrain {
     }
 }
 
+/// # Debris
+impl Terrain {
+    /// The pieces in the air and the rubble, oldest first.
+    #[must_use]
+    pub fn pieces(&self) -> &[Piece] {
+        &self.state.pieces.list
+    }
+}
+
 fn most_bounces(kind: Debris) -> u32 {
     match kind {
         Debris::Dust => 0,

@@ -6,7 +6,6 @@ use glam::Vec3;
 
 use crate::catalogue::{Debris, MaterialIndex};
 use crate::hash::Hasher;
-use crate::terrain::Terrain;
 
 /// A bit of ground thrown by a blow.
 ///
@@ -124,14 +123,5 @@ impl Pieces {
     pub fn are_in_order(&self) -> bool {
         self.list.is_sorted_by(|a, b| a.id < b.id)
             && self.list.last().is_none_or(|last| last.id < self.next_id)
-    }
-}
-
-/// # Debris
-impl Terrain {
-    /// The pieces in the air and the rubble, oldest first.
-    #[must_use]
-    pub fn pieces(&self) -> &[Piece] {
-        &self.state.pieces.list
     }
 }

@@ -9,8 +9,7 @@ use super::pieces::{Piece, Pieces};
 use crate::budgets::MAX_KEPT;
 use crate::catalogue::wire::MaterialMap;
 use crate::save::error::{TerrainLoadError, require};
-use crate::save::read::read_all;
-use crate::save::wire::TerrainSnapshot;
+use crate::save::parts::read_all;
 use crate::setup::Setup;
 use crate::state::State;
 
@@ -42,13 +41,11 @@ pub(crate) fn write_pieces(state: &State) -> Vec<SavedPiece> {
 
 pub(crate) fn read_pieces(
     setup: &Setup,
-    snapshot: &TerrainSnapshot,
+    saved: &[SavedPiece],
+    next_id: u64,
     materials: &MaterialMap,
 ) -> Result<Pieces, TerrainLoadError> {
-    require(
-        snapshot.pieces.len() <= MAX_KEPT as usize,
-        "number of pieces",
-    )?;
+    require(saved.len() <= MAX_KEPT as usize, "number of pieces")?;
     let read = |piece: &SavedPiece| {
         let material = materials.get(piece.material)?;
         let [velocity, spin] = piece.motion.unwrap_or_default().map(Vec3::from);
@@ -78,11 +75,11 @@ pub(crate) fn read_pieces(
             load: piece.load,
         })
     };
-    let list = read_all(&snapshot.pieces, "piece", read)?;
+    let list = read_all(saved, "piece", read)?;
     let pieces = Pieces {
         resting: list.iter().filter(|piece| piece.at_rest).count(),
         list,
-        next_id: snapshot.next_piece,
+        next_id,
     };
     require(pieces.are_in_order(), "order of pieces")?;
     Ok(pieces)

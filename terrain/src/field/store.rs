@@ -9,6 +9,8 @@ use super::base::Span;
 use super::chunk::{Chunk, Chunks, join};
 use super::grid::Area;
 use super::stamp::Stamp;
+#[cfg(feature = "serde")]
+use super::vertex::Wear;
 use super::vertex::{MAX_LOOSE, Node};
 use crate::layout::zoning::Zoning;
 use crate::math::to_metres;
@@ -198,7 +200,7 @@ impl Ground {
         &self,
         area: Area,
         wanted: impl Fn(&Node) -> bool,
-        out: &mut Vec<(IVec2, super::vertex::Wear)>,
+        out: &mut Vec<(IVec2, Wear)>,
     ) {
         let grid = &self.setup.grid;
         for (at, chunk) in self

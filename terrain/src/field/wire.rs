@@ -6,37 +6,46 @@ use alloc::vec::Vec;
 use glam::IVec2;
 
 use super::grid::Area;
+use super::planes::Planes;
 use super::store::Ground;
 use super::vertex::Wear;
 use crate::catalogue::wire::MaterialMap;
 use crate::hash::pack;
+use crate::layout::TerrainLayout;
 use crate::layout::shape::EdgeRule;
 use crate::layout::zoning::Zoning;
 use crate::save::error::{TerrainLoadError, require};
-use crate::save::read::check_limit;
-use crate::save::wire::TerrainSnapshot;
+use crate::save::parts::check_limit;
+
+/// The parts of a snapshot that hold its ground.
+pub(crate) struct SavedGround<'a> {
+    pub layout: &'a TerrainLayout,
+    pub vertices: &'a Planes,
+    /// Format 1 has none.
+    pub revetment: Option<&'a Vec<i64>>,
+    pub keeps_unlisted: bool,
+    pub has_old_edges: bool,
+}
 
 pub(crate) fn read_ground(
     start: &Ground,
     areas: &[Area],
-    snapshot: &TerrainSnapshot,
+    saved: &SavedGround<'_>,
     materials: &MaterialMap,
 ) -> Result<Ground, TerrainLoadError> {
     let setup = &*start.setup;
-    let extension = snapshot.extension.as_ref();
     // Another rule would give some vertices other strata than those that were dug.
-    let has_old_edges = extension.is_none_or(|it| it.has_old_edges);
-    let edge_rule = if has_old_edges && snapshot.layout.has_polygons() {
+    let edge_rule = if saved.has_old_edges && saved.layout.has_polygons() {
         EdgeRule::ByWinding
     } else {
         EdgeRule::Inside
     };
-    let zoning = if snapshot.layout == start.zoning.layout && edge_rule == start.zoning.edge_rule {
+    let zoning = if *saved.layout == start.zoning.layout && edge_rule == start.zoning.edge_rule {
         Arc::clone(&start.zoning)
     } else {
         Arc::new(
             Zoning::new(
-                snapshot.layout.clone(),
+                saved.layout.clone(),
                 edge_rule,
                 &setup.catalogue,
                 &setup.grid,
@@ -44,13 +53,12 @@ pub(crate) fn read_ground(
             .map_err(TerrainLoadError::Layout)?,
         )
     };
-    let revetment = extension.map(|it| &it.revetment);
-    let worn = snapshot.vertices.decode(&setup.grid, revetment)?;
+    let worn = saved.vertices.decode(&setup.grid, saved.revetment)?;
     check_size(start, &worn)?;
 
     let mut ground = start.clone();
     ground.rezone(zoning);
-    if !extension.is_some_and(|it| it.keeps_unlisted) {
+    if !saved.keeps_unlisted {
         for &area in areas {
             ground.edit_touched(area, |_, _, node| node.wear = Wear::default());
         }

@@ -12,8 +12,7 @@ use crate::error::TerrainError;
 use crate::field::grid::{Area, Grid, bit_of};
 use crate::hash::pack;
 use crate::save::error::{TerrainLoadError, require};
-use crate::save::read::{check_limit, read_all};
-use crate::save::wire::TerrainSnapshot;
+use crate::save::parts::{check_limit, read_all};
 use crate::sparse::shared::{BLOCK_BITS, Block};
 use crate::state::State;
 
@@ -40,6 +39,16 @@ pub(crate) struct SavedFireQueue {
     waiting: Vec<SavedWaiting>,
     last: [[i32; 2]; 2],
     spread_is_due: bool,
+}
+
+/// The parts of a snapshot that hold its fire.
+pub(crate) struct SavedFire<'a> {
+    pub patches: &'a [SavedPatch],
+    pub caught: &'a [(u64, u64)],
+    /// Format 1 has none.
+    pub queue: Option<&'a SavedFireQueue>,
+    /// How many patches its writer let burn at once.
+    pub budget: usize,
 }
 
 pub(crate) fn write_patches(fire: &Fire) -> Vec<SavedPatch> {
@@ -79,14 +88,14 @@ pub(crate) fn write_squares(
     )
 }
 
-/// The fire that has the squares of `start` outside `areas`, and all else from `snapshot`.
+/// The fire that has the squares of `start` outside `areas`, and all else from `stored`.
 pub(crate) fn read_fire(
     start: &State,
     areas: &[Area],
-    snapshot: &TerrainSnapshot,
+    stored: &SavedFire<'_>,
 ) -> Result<Fire, TerrainLoadError> {
     let setup = &*start.ground.setup;
-    let (grid, queue) = (&setup.grid, snapshot.extension.as_ref().map(|it| &it.fire));
+    let (grid, queue) = (&setup.grid, stored.queue);
     // Format 1 holds all of the fire, even in a delta.
     let mut fire = queue.map_or_else(Fire::default, |_| start.fire.clone());
     while fire.put_out(0).is_some() {}
@@ -99,9 +108,9 @@ pub(crate) fn read_fire(
         let at = IVec2::new(key as i32, (key >> 32) as i32);
         all_squares.contains(at).then_some((at, bits))
     };
-    let caught = read_all(&snapshot.caught, "burnt patch", read)?;
+    let caught = read_all(stored.caught, "burnt patch", read)?;
     require(
-        snapshot.caught.is_sorted_by(|a, b| a.0 < b.0),
+        stored.caught.is_sorted_by(|a, b| a.0 < b.0),
         "order of burnt patches",
     )?;
     let mut blocks: Vec<_> = caught.iter().map(|it| pack(it.0 >> BLOCK_BITS)).collect();
@@ -128,10 +137,10 @@ pub(crate) fn read_fire(
         )
     };
     require(
-        snapshot.patches.is_sorted_by(|a, b| a.age >= b.age),
+        stored.patches.is_sorted_by(|a, b| a.age >= b.age),
         "order of burning patches",
     )?;
-    for (position, saved) in snapshot.patches.iter().enumerate() {
+    for (position, saved) in stored.patches.iter().enumerate() {
         let patch = Patch {
             at: saved.at.into(),
             source: saved.source.into(),
@@ -140,7 +149,7 @@ pub(crate) fn read_fire(
         is_idle(&fire, patch.at, patch.source)?;
         require(patch.age < LIFE, "burning patch")?;
         // In format 1 the patches past the writer's budget are those that wait.
-        if queue.is_none() && position >= snapshot.settings.burning_patches() {
+        if queue.is_none() && position >= stored.budget {
             fire.enqueue(patch.at, patch.source, Ignition::Spread);
         } else {
             fire.start(patch);

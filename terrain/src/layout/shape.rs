@@ -26,7 +26,7 @@ pub(crate) enum EdgeRule {
 
 impl ZoneShape {
     /// Checks the shape, adds it to `hash` and gives the corners of its bounding box.
-    pub(crate) fn survey(&self, hash: &mut Hasher) -> Result<[Vec2; 2], TerrainError> {
+    pub(crate) fn check(&self, hash: &mut Hasher) -> Result<[Vec2; 2], TerrainError> {
         match *self {
             Self::Rect { min, max } => {
                 check_place(min.into())?;

@@ -37,7 +37,7 @@ impl Zoning {
         let mut hash = Hasher::default().word(default_profile.0);
         let mut zones = Vec::with_capacity(layout.zones.len());
         for zone in &layout.zones {
-            let [min, max] = zone.shape.survey(&mut hash)?;
+            let [min, max] = zone.shape.check(&mut hash)?;
             let profile = catalogue.profile_index(&zone.profile)?;
             hash = hash.word(profile.0);
             zones.push((grid.vertices_over(min, max), profile));

@@ -8,9 +8,6 @@ use glam::{Vec2, Vec3};
 use crate::catalogue::{BlowKind, MaterialIndex};
 use crate::field::store::Ground;
 use crate::hash::Hasher;
-use crate::math::to_metres;
-use crate::state::STEP_RATE;
-use crate::terrain::Terrain;
 
 /// A bullet hole or a chip: a bowl less than 1.5 cells in radius, for a renderer to draw as a decal.
 ///
@@ -38,7 +35,7 @@ pub struct FineMark {
 
 /// A mark as it is kept.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Dent {
+pub(crate) struct Mark {
     pub id: u64,
     /// Of its last blow, counting every blow that left a mark.
     pub serial: u64,
@@ -55,7 +52,7 @@ pub(crate) struct Dent {
     pub struck_at: u64,
 }
 
-impl Dent {
+impl Mark {
     fn hash(&self) -> u64 {
         let depths = u64::from(self.depth) << 32 | u64::from(self.surface as u32);
         let rest = u64::from(self.count) << 16 | u64::from(self.material.0) << 8 | self.kind as u64;
@@ -69,14 +66,14 @@ impl Dent {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Marks {
     /// Clones share them, since most frames change none.
-    dents: Arc<Vec<Dent>>,
+    list: Arc<Vec<Mark>>,
     hash: u64,
     pub next_serial: u64,
 }
 
 impl Marks {
-    pub fn dents(&self) -> &[Dent] {
-        &self.dents
+    pub fn all(&self) -> &[Mark] {
+        &self.list
     }
 
     pub fn hash(&self) -> u64 {
@@ -84,30 +81,30 @@ impl Marks {
     }
 
     /// Its serial must be higher than any other.
-    pub fn push(&mut self, dent: Dent) {
-        self.hash = self.hash.wrapping_add(dent.hash());
-        self.writable().push(dent);
+    pub fn push(&mut self, mark: Mark) {
+        self.hash = self.hash.wrapping_add(mark.hash());
+        self.writable().push(mark);
     }
 
     /// Replaces the mark at `position`, or removes it, and gives the old one.
-    pub fn set(&mut self, position: usize, dent: Option<Dent>) -> Dent {
-        let old = match dent {
-            Some(dent) => core::mem::replace(&mut self.writable()[position], dent),
+    pub fn set(&mut self, position: usize, mark: Option<Mark>) -> Mark {
+        let old = match mark {
+            Some(mark) => core::mem::replace(&mut self.writable()[position], mark),
             None => self.writable().remove(position),
         };
         self.hash = self
             .hash
             .wrapping_sub(old.hash())
-            .wrapping_add(dent.map_or(0, |dent| dent.hash()));
+            .wrapping_add(mark.map_or(0, |mark| mark.hash()));
         old
     }
 
     /// The position of the nearest mark that covers `place`. The older one wins a tie.
     pub fn covering(&self, place: Vec2) -> Option<usize> {
         let mut best = (f32::INFINITY, None);
-        for (position, dent) in self.dents.iter().enumerate() {
-            let distance = dent.place.distance_squared(place);
-            if distance <= dent.radius * dent.radius && distance < best.0 {
+        for (position, mark) in self.list.iter().enumerate() {
+            let distance = mark.place.distance_squared(place);
+            if distance <= mark.radius * mark.radius && distance < best.0 {
                 best = (distance, Some(position));
             }
         }
@@ -115,80 +112,57 @@ impl Marks {
     }
 
     /// The marks that `other` lacks or has in another state.
-    pub fn missing_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Dent> {
-        let dents = if self.hash == other.hash {
+    pub fn missing_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Mark> {
+        let marks = if self.hash == other.hash {
             &[]
         } else {
-            self.dents()
+            self.all()
         };
-        dents.iter().filter(|dent| {
+        marks.iter().filter(|mark| {
             let found = other
-                .dents
-                .binary_search_by_key(&dent.serial, |dent| dent.serial);
-            !found.is_ok_and(|at| other.dents[at].hash() == dent.hash())
+                .list
+                .binary_search_by_key(&mark.serial, |mark| mark.serial);
+            !found.is_ok_and(|at| other.list[at].hash() == mark.hash())
         })
     }
 
     /// Makes room for the whole budget at once, so that later blows do not allocate.
     pub fn reserve(&mut self, budget: u32) {
-        let room = (budget as usize + 1).saturating_sub(self.dents.len());
+        let room = (budget as usize + 1).saturating_sub(self.list.len());
         self.writable().reserve_exact(room);
     }
 
     /// A copy keeps the room of the original.
-    fn writable(&mut self) -> &mut Vec<Dent> {
-        if Arc::strong_count(&self.dents) > 1 {
-            let mut own = Vec::with_capacity(self.dents.capacity());
-            own.extend_from_slice(&self.dents);
-            self.dents = Arc::new(own);
+    fn writable(&mut self) -> &mut Vec<Mark> {
+        if Arc::strong_count(&self.list) > 1 {
+            let mut own = Vec::with_capacity(self.list.capacity());
+            own.extend_from_slice(&self.list);
+            self.list = Arc::new(own);
         }
-        Arc::make_mut(&mut self.dents)
+        Arc::make_mut(&mut self.list)
     }
 
     /// Panics unless the hash is the sum of the marks', and they are in order and in the ground.
     pub fn validate(&self, ground: &Ground) {
         assert_eq!(
             self.hash,
-            self.dents.iter().map(Dent::hash).fold(0, u64::wrapping_add)
+            self.list.iter().map(Mark::hash).fold(0, u64::wrapping_add)
         );
         assert!(self.are_in_order() && self.are_in(ground));
     }
 
     pub fn are_in_order(&self) -> bool {
-        self.dents.is_sorted_by(|a, b| a.serial < b.serial)
+        self.list.is_sorted_by(|a, b| a.serial < b.serial)
             && self
-                .dents
+                .list
                 .last()
-                .is_none_or(|dent| dent.serial < self.next_serial)
+                .is_none_or(|mark| mark.serial < self.next_serial)
     }
 
     pub fn are_in(&self, ground: &Ground) -> bool {
-        self.dents.iter().all(|dent| {
-            let spot = ground.spot_at(dent.place);
-            spot.is_some_and(|spot| dent.depth <= spot.node.left(&ground.setup))
+        self.list.iter().all(|mark| {
+            let spot = ground.spot_at(mark.place);
+            spot.is_some_and(|spot| mark.depth <= spot.node.left(&ground.setup))
         })
-    }
-}
-
-/// # Fine marks
-impl Terrain {
-    /// The fine marks, the one struck longest ago first.
-    pub fn marks(&self) -> impl ExactSizeIterator<Item = FineMark> + '_ {
-        self.state.marks.dents().iter().map(|dent| FineMark {
-            id: dent.id,
-            point: self.on_ground(dent.place),
-            radius: dent.radius,
-            depth: to_metres(dent.depth),
-            material: dent.material,
-            kind: dent.kind,
-            count: dent.count,
-            age: self.state.clock.wrapping_sub(dent.struck_at) as f32 / STEP_RATE,
-        })
-    }
-
-    /// A counter that rises whenever the marks change, by a load or a rollback too.
-    #[must_use]
-    pub fn marks_version(&self) -> u64 {
-        self.marks_version
     }
 }

@@ -4,15 +4,14 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use super::list::{Dent, Marks};
+use super::list::{Mark, Marks};
 use crate::blast::blow::Blow;
 use crate::budgets::MAX_KEPT;
 use crate::catalogue::BlowKind;
 use crate::catalogue::wire::MaterialMap;
 use crate::field::grid::{Area, Grid};
 use crate::save::error::{TerrainLoadError, require};
-use crate::save::read::read_all;
-use crate::save::wire::TerrainSnapshot;
+use crate::save::parts::read_all;
 use crate::state::State;
 
 /// The kinds of blow, by the number that a mark stores.
@@ -42,20 +41,20 @@ pub(crate) fn write_marks(state: &State, areas: &[Area]) -> Vec<SavedMark> {
     let grid = &state.ground.setup.grid;
     let marks = state
         .marks
-        .dents()
+        .all()
         .iter()
-        .filter(|dent| lies_in(grid, dent, areas))
-        .map(|dent| SavedMark {
-            id: dent.id,
-            serial: dent.serial,
-            place: dent.place.into(),
-            radius: dent.radius,
-            depth: dent.depth,
-            surface: dent.surface,
-            material: dent.material.0,
-            kind: dent.kind as u8,
-            count: dent.count,
-            struck_at: dent.struck_at,
+        .filter(|mark| lies_in(grid, mark, areas))
+        .map(|mark| SavedMark {
+            id: mark.id,
+            serial: mark.serial,
+            place: mark.place.into(),
+            radius: mark.radius,
+            depth: mark.depth,
+            surface: mark.surface,
+            material: mark.material.0,
+            kind: mark.kind as u8,
+            count: mark.count,
+            struck_at: mark.struck_at,
         });
     marks.collect()
 }
@@ -63,16 +62,17 @@ pub(crate) fn write_marks(state: &State, areas: &[Area]) -> Vec<SavedMark> {
 pub(crate) fn read_marks(
     start: &State,
     areas: &[Area],
-    snapshot: &TerrainSnapshot,
+    saved: &[SavedMark],
+    next_serial: u64,
     materials: &MaterialMap,
 ) -> Result<Marks, TerrainLoadError> {
     let setup = &*start.ground.setup;
-    require(snapshot.marks.len() <= MAX_KEPT as usize, "number of marks")?;
+    require(saved.len() <= MAX_KEPT as usize, "number of marks")?;
     let read = |mark: &SavedMark| {
         let is_sound = setup.grid.contains(mark.place.into())
             && (1e-7..=Blow::MAX_RADIUS).contains(&mark.radius)
             && mark.depth > 0;
-        is_sound.then_some(Dent {
+        is_sound.then_some(Mark {
             id: mark.id,
             serial: mark.serial,
             place: mark.place.into(),
@@ -85,22 +85,22 @@ pub(crate) fn read_marks(
             struck_at: mark.struck_at,
         })
     };
-    let mut dents = read_all(&snapshot.marks, "mark", read)?;
-    dents.extend(
+    let mut list = read_all(saved, "mark", read)?;
+    list.extend(
         start
             .marks
-            .dents()
+            .all()
             .iter()
-            .filter(|dent| !lies_in(&setup.grid, dent, areas)),
+            .filter(|mark| !lies_in(&setup.grid, mark, areas)),
     );
-    dents.sort_by_key(|dent| dent.serial);
+    list.sort_by_key(|mark| mark.serial);
     let mut marks = Marks::default();
-    dents.into_iter().for_each(|dent| marks.push(dent));
-    marks.next_serial = snapshot.next_mark;
+    list.into_iter().for_each(|mark| marks.push(mark));
+    marks.next_serial = next_serial;
     Ok(marks)
 }
 
-fn lies_in(grid: &Grid, dent: &Dent, areas: &[Area]) -> bool {
-    let vertex = grid.nearest_vertex(dent.place);
+fn lies_in(grid: &Grid, mark: &Mark, areas: &[Area]) -> bool {
+    let vertex = grid.nearest_vertex(mark.place);
     areas.iter().any(|area| area.contains(vertex))
 }

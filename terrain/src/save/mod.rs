@@ -2,14 +2,16 @@
 
 pub(crate) mod error;
 mod frame;
-pub(crate) mod read;
-pub(crate) mod wire;
+pub(crate) mod parts;
+mod read;
+mod wire;
 mod write;
 
 use alloc::vec::Vec;
 
-use self::read::{check_settings, check_whole, read_all, read_state};
-use self::wire::{Delta, Rectangle};
+use self::parts::{Rectangle, read_all};
+use self::read::{check_settings, check_whole, read_state};
+use self::wire::Delta;
 use self::write::{delta_hash, write_snapshot};
 use crate::changes::journal::Revision;
 use crate::field::grid::{Area, MAX_CHUNK_SIZE};

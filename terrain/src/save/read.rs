@@ -1,7 +1,5 @@
 //! From the wire form to a state, checking everything that the simulation relies on.
 
-use alloc::vec::Vec;
-
 use super::error::{TerrainLoadError, require};
 use super::frame::check_version;
 use super::wire::{Settings, TerrainSnapshot};
@@ -9,13 +7,13 @@ use crate::budgets::MAX_KEPT;
 use crate::catalogue::wire::MaterialMap;
 use crate::debris::wire::read_pieces;
 use crate::field::grid::Area;
-use crate::field::wire::read_ground;
-use crate::fire::wire::read_fire;
+use crate::field::wire::{SavedGround, read_ground};
+use crate::fire::wire::{SavedFire, read_fire};
 use crate::hash::Random;
 use crate::ledger::Flows;
 use crate::marks::wire::read_marks;
 use crate::setup::Setup;
-use crate::sliding::wire::read_slides;
+use crate::sliding::wire::{merge_rectangles, read_slides};
 use crate::state::State;
 
 type Result<T> = core::result::Result<T, TerrainLoadError>;
@@ -39,16 +37,6 @@ pub(crate) fn check_settings(setup: &Setup, snapshot: &TerrainSnapshot) -> Resul
     }
 }
 
-/// Refuses to fill more than the load limit.
-pub(crate) fn check_limit(setup: &Setup, needed: u64) -> Result<()> {
-    let limit = setup.load_limit;
-    if needed > limit {
-        Err(TerrainLoadError::TooLarge { needed, limit })
-    } else {
-        Ok(())
-    }
-}
-
 /// The state that has the vertices, marks and fire of `start` outside `areas`, and all else from
 /// `snapshot`.
 pub(crate) fn read_state(
@@ -64,12 +52,36 @@ pub(crate) fn read_state(
     )?;
     require((0.0..1.0).contains(&snapshot.leftover), "leftover time")?;
     let [dug, added, gone, taken, broken] = snapshot.ledger;
+    let extension = snapshot.extension.as_ref();
+    let slides = match extension {
+        Some(extension) => {
+            require(
+                snapshot.slides.is_empty() && snapshot.slide_cursor == 0,
+                "slide",
+            )?;
+            read_slides(setup, &extension.slides)
+        }
+        None => merge_rectangles(setup, &snapshot.slides, snapshot.slide_cursor),
+    };
+    let fire = SavedFire {
+        patches: &snapshot.patches,
+        caught: &snapshot.caught,
+        queue: extension.map(|it| &it.fire),
+        budget: snapshot.settings.burning_patches(),
+    };
+    let ground = SavedGround {
+        layout: &snapshot.layout,
+        vertices: &snapshot.vertices,
+        revetment: extension.map(|it| &it.revetment),
+        keeps_unlisted: extension.is_some_and(|it| it.keeps_unlisted),
+        has_old_edges: extension.is_none_or(|it| it.has_old_edges),
+    };
     Ok(State {
-        marks: read_marks(start, areas, snapshot, materials)?,
-        pieces: read_pieces(setup, snapshot, materials)?,
-        slides: read_slides(setup, snapshot)?,
-        fire: read_fire(start, areas, snapshot)?,
-        ground: read_ground(&start.ground, areas, snapshot, materials)?,
+        marks: read_marks(start, areas, &snapshot.marks, snapshot.next_mark, materials)?,
+        pieces: read_pieces(setup, &snapshot.pieces, snapshot.next_piece, materials)?,
+        slides: slides?,
+        fire: read_fire(start, areas, &fire)?,
+        ground: read_ground(&start.ground, areas, &ground, materials)?,
         flows: Flows {
             dug,
             added,
@@ -86,7 +98,7 @@ pub(crate) fn read_state(
 /// What can be checked only on the whole.
 pub(crate) fn check_whole(state: &State) -> Result<()> {
     require(
-        state.marks.dents().len() <= MAX_KEPT as usize,
+        state.marks.all().len() <= MAX_KEPT as usize,
         "number of marks",
     )?;
     require(
@@ -96,17 +108,4 @@ pub(crate) fn check_whole(state: &State) -> Result<()> {
     require(state.marks.are_in_order(), "order of marks")?;
     require(state.marks.are_in(&state.ground), "mark")?;
     require(state.ledger().is_balanced(), "ledger")
-}
-
-/// Reads every item, or names the part in which one is bad.
-pub(crate) fn read_all<W, T>(
-    items: &[W],
-    part: &'static str,
-    read: impl Fn(&W) -> Option<T>,
-) -> Result<Vec<T>> {
-    items
-        .iter()
-        .map(read)
-        .collect::<Option<_>>()
-        .ok_or(TerrainLoadError::Malformed { part })
 }

@@ -3,14 +3,13 @@
 
 use alloc::vec::Vec;
 
-use glam::IVec2;
 use serde::de::value::MapAccessDeserializer;
-use serde::de::{Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::parts::{Rectangle, next_field};
 use crate::catalogue::wire::Uses;
 use crate::debris::wire::SavedPiece;
-use crate::field::grid::Area;
 use crate::field::planes::Planes;
 use crate::fire::wire::{SavedFireQueue, SavedPatch};
 use crate::layout::TerrainLayout;
@@ -116,16 +115,6 @@ impl<'de> Deserialize<'de> for TerrainSnapshot {
     }
 }
 
-/// The next field of a struct that is stored without names.
-pub(crate) fn next_field<'de, A: SeqAccess<'de>, T: Deserialize<'de>>(
-    fields: &mut A,
-    name: &'static str,
-) -> Result<T, A::Error> {
-    fields
-        .next_element()?
-        .ok_or_else(|| A::Error::missing_field(name))
-}
-
 /// A snapshot whose vertices, marks and squares of fire are only those in `areas`.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Delta {
@@ -185,26 +174,5 @@ impl Settings {
 
     pub fn burning_patches(&self) -> usize {
         self.budgets[6] as usize
-    }
-}
-
-/// The least column and row of some vertices, and how many more of each there are.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Rectangle([u32; 4]);
-
-impl Rectangle {
-    pub fn new(area: Area) -> Self {
-        let more = area.max - area.min;
-        Self([area.min.x, area.min.y, more.x, more.y].map(|index| index as u32))
-    }
-
-    /// `None` unless it lies in `all`.
-    pub fn within(self, all: Area) -> Option<Area> {
-        let [column, row, columns, rows] = self.0.map(|index| index.min(1 << 29) as i32);
-        let area = Area::new(
-            IVec2::new(column, row),
-            IVec2::new(column + columns, row + rows),
-        );
-        all.contains(area.max).then_some(area)
     }
 }

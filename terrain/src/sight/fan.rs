@@ -9,14 +9,16 @@ use core::ops::Range;
 use glam::IVec2;
 use wide::f32x4;
 
+use super::quarter::Quarter;
 use super::strip::{Strip, interpolate};
 use super::view_grid::ViewGrid;
-use super::viewshed::Quarter;
 use crate::field::grid::Area;
 use crate::math::{floor, least, most, set_bits};
 
 /// The gaps between the rays of a fan. None is ever wider than a sample.
-pub(crate) const GAPS: usize = 63;
+const GAPS: usize = 63;
+/// A short view still gets the rays of one this many samples deep.
+const LEAST_DEPTH: f64 = 32.0;
 /// The strips that are skipped together when all of them are hidden.
 const BAND: i32 = 8;
 /// A target this near a line of samples stands on it, and is not hidden by it.
@@ -38,7 +40,29 @@ pub(crate) struct Fan<'a> {
 }
 
 impl<'a> Fan<'a> {
-    pub fn new(quarter: &'a Quarter<'a>, turns: [f64; 2]) -> Self {
+    /// Marks what is seen of a quarter.
+    pub fn look(quarter: &'a Quarter<'a>, view: &mut ViewGrid) {
+        let [low, high] = [quarter.cells.min, quarter.cells.max]
+            .map(|cell| quarter.start + cell.as_dvec2() * quarter.pitch);
+        let (near, far) = (most(1e-9, low.x), high.x);
+        // A ray's turn is how far it goes across for each sample ahead.
+        let from = most(-1.0, least(low.y / near, low.y / far)) - 1e-12;
+        let to = least(1.0, most(high.y / near, high.y / far)) + 1e-12;
+        if far < near || from > to {
+            return;
+        }
+        let fans = ((to - from) * most(far + 2.0, LEAST_DEPTH) / (GAPS as f64 + 0.01)) as u32 + 1;
+        let width = (to - from) / f64::from(fans);
+        for fan in 0..fans {
+            Self::new(
+                quarter,
+                [fan, fan + 1].map(|fan| from + width * f64::from(fan)),
+            )
+            .sweep(far, view);
+        }
+    }
+
+    fn new(quarter: &'a Quarter<'a>, turns: [f64; 2]) -> Self {
         Self {
             quarter,
             turns,
@@ -52,7 +76,7 @@ impl<'a> Fan<'a> {
     }
 
     /// Marks what it sees of the view, whose last row is `far` ahead.
-    pub fn sweep(&mut self, far: f64, view: &mut ViewGrid) {
+    fn sweep(&mut self, far: f64, view: &mut ViewGrid) {
         let &Quarter {
             eye,
             start,

@@ -2,6 +2,7 @@
 
 pub(crate) mod bounds;
 pub(crate) mod fan;
+pub(crate) mod quarter;
 pub(crate) mod ray;
 pub(crate) mod shot;
 pub(crate) mod strip;

@@ -2,39 +2,12 @@
 
 use glam::{DVec2, IVec2, Vec2, Vec3};
 
-use super::bounds::padded;
-use super::fan::{Fan, GAPS};
+use super::fan::Fan;
+use super::quarter::{Quarter, turn_area};
 use super::view_grid::ViewGrid;
 use crate::field::grid::Area;
-use crate::field::store::Ground;
-use crate::math::{floor2, least, most};
+use crate::math::{floor2, least};
 use crate::terrain::Terrain;
-
-/// A short view still gets the rays of one this many samples deep.
-const LEAST_DEPTH: f64 = 32.0;
-
-/// One quarter of an eye's view. Its x runs ahead and its y across, both in samples of the ground.
-/// Its axes are swapped or both reversed, so every cell is still split from (0, 0) to (1, 1).
-pub(crate) struct Quarter<'a> {
-    pub ground: &'a Ground,
-    axis: usize,
-    sign: i32,
-    /// Cells of the terrain from one sample to the next.
-    pub stride: i32,
-    pub eye: DVec2,
-    pub eye_height: f32,
-    pub target_height: f32,
-    /// A fold in the ground that is no deeper than this, in metres, hides too little to look for.
-    pub slight: f32,
-    pub range: f64,
-    /// From the eye to the centre of the view's cell `[0, 0]`, and from one centre to the next.
-    pub start: DVec2,
-    pub pitch: f64,
-    /// The view's cells that are over the terrain and in the square of the range.
-    pub cells: Area,
-    /// The samples that there are.
-    pub samples: Area,
-}
 
 impl Terrain {
     /// Marks the cells of `view` in which `eye` sees a point `target_height` metres above the
@@ -84,7 +57,7 @@ impl Terrain {
         }
         for (axis, sign) in [(0, 1), (0, -1), (1, 1), (1, -1)] {
             let turned = |it: DVec2| DVec2::new(it[axis], it[1 - axis]) * f64::from(sign);
-            Quarter {
+            let quarter = Quarter {
                 ground,
                 axis,
                 sign,
@@ -102,8 +75,8 @@ impl Terrain {
                     axis,
                     sign,
                 ),
-            }
-            .look(view);
+            };
+            Fan::look(&quarter, view);
         }
         // No quarter has a cell right under the eye.
         let under = floor2(middle + 0.5);
@@ -114,95 +87,4 @@ impl Terrain {
             view.mark(under.as_uvec2());
         }
     }
-}
-
-impl Quarter<'_> {
-    /// From the quarter's indices to the world's, or back.
-    #[inline]
-    pub fn turn(&self, at: IVec2) -> IVec2 {
-        turn(at, self.axis, self.sign)
-    }
-
-    /// How far to each side the range reaches at `depth`.
-    #[inline]
-    pub fn half_width(&self, depth: f64) -> f64 {
-        libm::sqrt(most(0.0, self.range * self.range - depth * depth))
-    }
-
-    /// How far across from the eye the first and the last of the cells are.
-    #[inline]
-    pub fn sides(&self) -> [f64; 2] {
-        [self.cells.min.y, self.cells.max.y].map(|it| self.start.y + f64::from(it) * self.pitch)
-    }
-
-    /// Writes the heights of the samples of a line from `first` across, or NaN where there are none.
-    pub fn fill(&self, first: IVec2, out: &mut [f32]) {
-        out.fill(f32::NAN);
-        let wanted =
-            Area::new(first, first + IVec2::Y * (out.len() as i32 - 1)).overlap(self.samples);
-        if wanted.is_empty() {
-            return;
-        }
-        let out = &mut out[(wanted.min.y - first.y) as usize..][..wanted.size().y as usize];
-        let (along, cells) = (1 - self.axis, self.ground.setup.grid.cells);
-        let samples = turn_area(wanted, self.axis, self.sign);
-        // The last sample of all stands on the last vertex, however near that is.
-        let [start, end] = [samples.min, samples.max].map(|it| (it * self.stride).min(cells));
-        let count = out.len() - usize::from(end[along] % self.stride != 0);
-        self.ground
-            .fill_line(start, along, self.stride, &mut out[..count]);
-        if let Some(last) = out.get_mut(count) {
-            *last = self.ground.height_of(end);
-        }
-        if self.sign < 0 {
-            out.reverse();
-        }
-    }
-
-    /// No ground between these samples is higher.
-    pub fn top_of(&self, samples: Area) -> f32 {
-        let samples = turn_area(samples.overlap(self.samples), self.axis, self.sign);
-        let all = self.ground.setup.grid.all_cells();
-        let [min, max] = [samples.min * self.stride, samples.max * self.stride - 1];
-        let min = min.clamp(all.min, all.max);
-        padded(
-            self.ground
-                .span_over(Area::new(min, max.clamp(min, all.max))),
-        )[1] as f32
-    }
-
-    fn look(&self, view: &mut ViewGrid) {
-        let [low, high] =
-            [self.cells.min, self.cells.max].map(|cell| self.start + cell.as_dvec2() * self.pitch);
-        let (near, far) = (most(1e-9, low.x), high.x);
-        // A ray's turn is how far it goes across for each sample ahead.
-        let from = most(-1.0, least(low.y / near, low.y / far)) - 1e-12;
-        let to = least(1.0, most(high.y / near, high.y / far)) + 1e-12;
-        if far < near || from > to {
-            return;
-        }
-        let fans = ((to - from) * most(far + 2.0, LEAST_DEPTH) / (GAPS as f64 + 0.01)) as u32 + 1;
-        let width = (to - from) / f64::from(fans);
-        for fan in 0..fans {
-            Fan::new(
-                self,
-                [fan, fan + 1].map(|fan| from + width * f64::from(fan)),
-            )
-            .sweep(far, view);
-        }
-    }
-}
-
-#[inline]
-fn turn(at: IVec2, axis: usize, sign: i32) -> IVec2 {
-    (if axis == 0 {
-        at
-    } else {
-        IVec2::new(at.y, at.x)
-    }) * sign
-}
-
-fn turn_area(area: Area, axis: usize, sign: i32) -> Area {
-    let [a, b] = [area.min, area.max].map(|corner| turn(corner, axis, sign));
-    Area::new(a.min(b), a.max(b))
 }

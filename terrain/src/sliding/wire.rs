@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::queue::{Lane, Slides, Turn, bits_of, tiles_over};
 use crate::hash::pack;
 use crate::save::error::{TerrainLoadError, require};
-use crate::save::read::{check_limit, read_all};
-use crate::save::wire::TerrainSnapshot;
+use crate::save::parts::{Rectangle, check_limit, read_all};
 use crate::setup::Setup;
 
 /// What a tile of the queue takes in memory, roughly.
@@ -39,23 +38,14 @@ pub(crate) fn write_slides(slides: &Slides) -> SavedSlides {
     }
 }
 
-pub(crate) fn read_slides(
-    setup: &Setup,
-    snapshot: &TerrainSnapshot,
-) -> Result<Slides, TerrainLoadError> {
-    let Some(saved) = snapshot.extension.as_ref().map(|it| &it.slides) else {
-        return merge_rectangles(setup, snapshot);
-    };
+pub(crate) fn read_slides(setup: &Setup, saved: &SavedSlides) -> Result<Slides, TerrainLoadError> {
     let all = setup.grid.vertices();
     let read = |&(tile, vertices): &SavedTile| {
         let tile = UVec2::from(tile).as_ivec2();
         (tiles_over(all).contains(tile) && vertices & !bits_of(tile, all) == 0)
             .then_some((tile, vertices))
     };
-    require(
-        snapshot.slides.is_empty() && snapshot.slide_cursor == 0 && saved.order < 4,
-        "slide",
-    )?;
+    require(saved.order < 4, "slide")?;
     let (tile, vertices) =
         read(&saved.turn).ok_or(TerrainLoadError::Malformed { part: "slide" })?;
     let mut slides = Slides::default();
@@ -77,12 +67,14 @@ pub(crate) fn read_slides(
 }
 
 /// Format 1 queued rectangles, which may overlap and repeat. Every vertex in one is checked.
-fn merge_rectangles(setup: &Setup, snapshot: &TerrainSnapshot) -> Result<Slides, TerrainLoadError> {
-    let mut areas = read_all(&snapshot.slides, "slide", |it| {
-        it.within(setup.grid.vertices())
-    })?;
+pub(crate) fn merge_rectangles(
+    setup: &Setup,
+    saved: &[Rectangle],
+    cursor: u64,
+) -> Result<Slides, TerrainLoadError> {
+    let mut areas = read_all(saved, "slide", |it| it.within(setup.grid.vertices()))?;
     require(
-        snapshot.slide_cursor < areas.first().map_or(1, |area| area.count()),
+        cursor < areas.first().map_or(1, |area| area.count()),
         "slide",
     )?;
     let mut seen = alloc::collections::BTreeSet::new();

@@ -5,7 +5,7 @@ use core::ops::Range;
 use glam::DVec2;
 use wide::f32x4;
 
-use super::sight::Sight;
+use super::sight::{ON_LINE, Sight};
 use super::strip::{Strip, pairs, split};
 use crate::order::{max, min};
 use crate::view_grid::ViewGrid;
@@ -21,8 +21,6 @@ const BAND: i64 = 8;
 const NEAR: f64 = 2.0;
 /// A short view still gets the rays of one this many cells deep.
 const LEAST_DEPTH: f64 = 23.0;
-/// A target this near a line of samples stands on it, in cells.
-pub(super) const ON_LINE: f64 = 0.01;
 const LANES: f32x4 = f32x4::from_array([0.0, 1.0, 2.0, 3.0]);
 
 /// Rays side by side that look along the axis `AHEAD`, where 0 is X and 1 is Z. A ray's turn is its

@@ -2,13 +2,15 @@
 
 use glam::{DVec2, UVec2, Vec3, Vec3Swizzles};
 
-use super::fan::ON_LINE;
 use crate::field::grid::Grid;
 use crate::field::height_field::HeightField;
 use crate::field::pyramid::Pyramid;
 use crate::field::samples::HOLE;
 use crate::order::min;
 use crate::view_grid::ViewGrid;
+
+/// A target this near a line of samples stands on it, in cells.
+pub(super) const ON_LINE: f64 = 0.01;
 
 /// Places and lengths on the ground plane are in the field's cells, and heights in metres.
 pub(super) struct Sight<'a> {

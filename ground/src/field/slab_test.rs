@@ -12,7 +12,7 @@ use crate::order::{max, min};
 pub(super) const ROUNDING: f32 = 8.0 * f32::EPSILON;
 
 /// The stretch of a ray that is inside the field's box, running from 0 to 1, ready for box tests.
-pub(super) struct Sieve {
+pub(super) struct SlabTest {
     inverse: Vec3,
     /// The stretch's start, moved by the margins for the sides of a box that it enters and leaves by.
     near: Vec3,
@@ -25,7 +25,7 @@ pub(super) struct Sieve {
     span: [f64; 2],
 }
 
-impl Sieve {
+impl SlabTest {
     #[inline]
     pub fn new(
         [from, to]: [DVec3; 2],
@@ -61,7 +61,7 @@ impl Sieve {
 
     /// A bit for each of 16 boxes that the ray may touch, in mirrored order, and where it enters each.
     #[inline(always)]
-    pub fn test(&self, node: &Node, first: UVec2, width: u32) -> (u32, [[f32; 4]; 4]) {
+    pub fn run(&self, node: &Node, first: UVec2, width: u32) -> (u32, [[f32; 4]; 4]) {
         let splat = f32x4::splat;
         let sides = |first: u32, axis: usize, back: bool| {
             let side = |ahead: bool| {

@@ -9,7 +9,7 @@ use crate::exact::{Area, Sector};
 use crate::shape::{QueryShape, Rect, Shape};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sieve {
+pub(crate) struct Culler {
     /// Finite, or inside out if the region can find nothing. Rounding keeps order, so rounded boxes
     /// meet whenever the true ones do.
     bounds: Rect,
@@ -35,7 +35,7 @@ pub(super) struct Verdict {
     pub sure: u32,
 }
 
-impl Sieve {
+impl Culler {
     #[inline(always)]
     pub fn new(region: &QueryShape) -> Self {
         if let QueryShape::Shape(Shape::Circle(circle)) = region
