@@ -302,7 +302,7 @@ impl Level {
         });
         floors.straighten(&mut route);
         let width = 0.004 * self.bounds[0].distance(self.bounds[1]);
-        // Dots show where it runs behind walls.
+        // Its ends and a line of dots show through walls.
         let mut dots = Mesh::default();
         for leg in route.points().windows(2) {
             let count = (leg[0].distance(leg[1]) / (3.0 * width)).ceil();
@@ -323,7 +323,7 @@ impl Level {
             );
         }
         for (&end, hue) in self.ends.iter().zip([0x3CE07C, 0xFF4F4A]) {
-            mesh.cone(end, [0.0, 2.5 * width], 8.0 * width, 12, color(hue));
+            dots.cone(end, [0.0, 2.5 * width], 8.0 * width, 12, color(hue));
         }
         reply.mesh("route", Style::Solid, &mesh);
         reply.mesh("hidden route", Style::Ink, &dots);

@@ -67,7 +67,7 @@ impl Session {
                     SceneName::Level | SceneName::Roads => {
                         Box::new(level::Level::new(ruin::ruin(), host, reply)?)
                     }
-                    SceneName::Tiles => Box::new(tiles::Tiles::keep(reply)),
+                    SceneName::Tiles => Box::new(tiles::Tiles::keep(host, reply)),
                     SceneName::Queries => Box::new(queries::Queries::new(reply)),
                 });
             }

@@ -12,22 +12,36 @@ use crate::shapes::{Mesh, color, lift, mix, ring};
 pub const Z: f32 = 0.1;
 /// How far land that cannot be walked is drawn above its height, where it is flat-topped.
 const BLOCKED: f32 = 0.5;
+/// How far the sides of the land reach under its lowest cell.
+const DEPTH: f32 = 0.6;
 const TINTS: [u32; 6] = [0x7FAE58, 0xD9C48A, 0x5C9A72, 0xC49A6C, 0xA9BF6C, 0x8FB0A8];
 
-/// The cells from `min` up to `max`, without the statics that start at or above `cut_off`.
-pub fn mesh(map: &TileMap, [min, max]: [IVec2; 2], shape: LandShape, cut_off: i16) -> Mesh {
+/// The heights between which a map is drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Section {
+    /// No land is lower. All sides reach to one depth under it, so that none sticks out below another.
+    pub bottom: i16,
+    /// Statics that start at or above this are left out.
+    pub cut_off: i16,
+}
+
+/// The cells from the first corner up to the second that have land, and their heights.
+pub fn land(map: &TileMap, corners: [IVec2; 2]) -> impl Iterator<Item = (IVec2, i16)> {
+    let cells = cells(corners).filter(|&cell| solid_land(map, cell).is_some());
+    cells.map(|cell| (cell, map.ground_z_at(cell).get()))
+}
+
+/// The cells from the first corner up to the second.
+pub fn mesh(map: &TileMap, corners: [IVec2; 2], shape: LandShape, section: Section) -> Mesh {
     let mut mesh = Mesh::default();
-    for cell in (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| IVec2::new(x, y))) {
-        if let Some(land) = map
-            .land_at(cell)
-            .filter(|it| !it.flags().contains(LandFlags::VOID))
-        {
-            add_land(&mut mesh, map, cell, land, shape);
+    for cell in cells(corners) {
+        if let Some(land) = solid_land(map, cell) {
+            add_land(&mut mesh, map, cell, land, shape, section.bottom);
         }
         for item in map
             .statics_at(cell)
             .iter()
-            .filter(|item| item.z().get() < cut_off)
+            .filter(|item| item.z().get() < section.cut_off)
         {
             add_static(&mut mesh, cell, item);
         }
@@ -35,7 +49,23 @@ pub fn mesh(map: &TileMap, [min, max]: [IVec2; 2], shape: LandShape, cut_off: i1
     mesh
 }
 
-fn add_land(mesh: &mut Mesh, map: &TileMap, cell: IVec2, land: Land, shape: LandShape) {
+fn cells([min, max]: [IVec2; 2]) -> impl Iterator<Item = IVec2> {
+    (min.y..max.y).flat_map(move |y| (min.x..max.x).map(move |x| IVec2::new(x, y)))
+}
+
+fn solid_land(map: &TileMap, cell: IVec2) -> Option<Land> {
+    map.land_at(cell)
+        .filter(|it| !it.flags().contains(LandFlags::VOID))
+}
+
+fn add_land(
+    mesh: &mut Mesh,
+    map: &TileMap,
+    cell: IVec2,
+    land: Land,
+    shape: LandShape,
+    bottom: i16,
+) {
     let is_block = shape != LandShape::Stretched && land.flags() == LandFlags::NONE;
     let corners = map.corners_at(cell, shape);
     let heights = [corners.top, corners.left, corners.bottom, corners.right];
@@ -53,16 +83,13 @@ fn add_land(mesh: &mut Mesh, map: &TileMap, cell: IVec2, land: Land, shape: Land
 
     // The camera sees only the sides that face +X and +Y.
     for (side, offset) in [(1, IVec2::Y), (2, IVec2::X)] {
-        let beyond = map
-            .land_at(cell + offset)
-            .filter(|it| !it.flags().contains(LandFlags::VOID));
-        let foot = match beyond {
+        let foot = match solid_land(map, cell + offset) {
             Some(_) if shape == LandShape::Stretched => continue,
             Some(_) => f32::from(map.ground_z_at(cell + offset).get()) * Z,
-            None => f32::from(corners.low().get().min(0)) * Z - 1.0,
+            None => f32::from(bottom) * Z - DEPTH,
         };
         let [from, to] = [top[side], top[side + 1]];
-        if foot < from.y {
+        if foot < from.y || foot < to.y {
             mesh.polygon(
                 &[from.with_y(foot), to.with_y(foot), to, from],
                 if is_block { own } else { color(0x8A6B4D) },

@@ -10,7 +10,7 @@ use underfoot_fixtures::tilemap::{KEEP_OUTSIDE, KEEP_UPSTAIRS, keep};
 
 use super::Scene;
 use super::message::{Phase, Ray, Reply, Request, SceneName, Style, Tool, View, milliseconds};
-use super::tile_looks::{self, Z};
+use super::tile_looks::{self, Section, Z};
 use crate::Host;
 use crate::battle::TICKS_A_SECOND;
 use crate::battle::looks::Model;
@@ -34,17 +34,20 @@ pub struct Tiles {
     facing: Vec2,
     /// Statics from this many Z above the walker's feet up are hidden.
     cut_off: Option<i16>,
-    /// The chunks whose meshes are current, and the height that they were cut at.
-    drawn: (BTreeSet<[i32; 2]>, i16),
+    /// The chunks that have meshes, and those of them that an edit has outdated.
+    drawn: BTreeSet<[i32; 2]>,
+    edited: BTreeSet<[i32; 2]>,
+    /// What they were drawn with.
+    section: Section,
     /// The cell in which the present drag last acted.
     stroke: Option<IVec2>,
     search_time: f64,
 }
 
 impl Tiles {
-    pub fn keep(reply: &mut Reply) -> Self {
+    pub fn keep(host: Host<'_>, reply: &mut Reply) -> Self {
         let mut tiles = Self::at(keep(), Mover::UO, KEEP_OUTSIDE, reply);
-        tiles.walk_to(KEEP_UPSTAIRS, Host::SILENT, reply);
+        tiles.walk_to(KEEP_UPSTAIRS, host, reply);
         tiles
     }
 
@@ -58,18 +61,23 @@ impl Tiles {
     }
 
     fn at(map: TileMap, mover: Mover, start: TilePosition, reply: &mut Reply) -> Self {
-        let (size, is_small) = (map.size().as_vec2(), map.size().max_element() <= 64);
+        // A small map is shown whole, but for any void round it, and a large one round the walker.
+        let size = map.size().as_ivec2();
+        let shown = match size.max_element() {
+            ..=64 => [IVec2::ZERO, size],
+            _ => [-32, 32].map(|reach| start.cell() + reach),
+        };
+        let places =
+            tile_looks::land(&map, shown).map(|(cell, z)| lift(cell.as_vec2(), f32::from(z) * Z));
+        let [min, max] = places.fold([point(start); 2], |[min, max], at| {
+            [min.min(at), max.max(at)]
+        });
         reply.mesh("walker", Style::Model, &Model::Soldier.mesh());
         reply.view = Some(View {
             scene: SceneName::Tiles,
-            target: if is_small {
-                lift(size / 2.0, 1.5)
-            } else {
-                point(start)
-            }
-            .into(),
-            radius: 0.25 * size.min(Vec2::splat(64.0)).element_sum(),
-            bounds: [[0.0; 3], lift(size, 12.0).into()],
+            target: ((min + max + 1.0) / 2.0).into(),
+            radius: 2.0 + 0.25 * (max - min).xz().element_sum(),
+            bounds: [[0.0, min.y, 0.0], lift(size.as_vec2(), max.y + 12.0).into()],
         });
         Self {
             map,
@@ -78,7 +86,12 @@ impl Tiles {
             stride: 0,
             facing: Vec2::X,
             cut_off: None,
-            drawn: (BTreeSet::new(), i16::MAX),
+            drawn: BTreeSet::new(),
+            edited: BTreeSet::new(),
+            section: Section {
+                bottom: i16::MAX,
+                cut_off: i16::MAX,
+            },
             stroke: None,
             search_time: 0.0,
         }
@@ -119,7 +132,7 @@ impl Tiles {
         let pixel = projection.to_screen_flat(ray.on_plane().xz() - 0.5);
         Some(
             projection
-                .pick_below(&self.map, pixel, self.drawn.1)?
+                .pick_below(&self.map, pixel, self.section.cut_off)?
                 .position,
         )
     }
@@ -147,9 +160,8 @@ impl Tiles {
         }
         for change in self.map.changes_since(seen) {
             let [min, max] = [change.min - 1, change.max].map(|it| it / CHUNK);
-            self.drawn
-                .0
-                .retain(|&chunk| IVec2::from(chunk).clamp(min, max) != chunk.into());
+            let is_hit = |&&chunk: &&[i32; 2]| IVec2::from(chunk).clamp(min, max) == chunk.into();
+            self.edited.extend(self.drawn.iter().filter(is_hit));
         }
         Ok(())
     }
@@ -167,19 +179,24 @@ impl Tiles {
         let wanted: BTreeSet<_> = (min.y..=max.y)
             .flat_map(|y| (min.x..=max.x).map(move |x| [x, y]))
             .collect();
-        for chunk in self.drawn.0.difference(&wanted) {
+        for chunk in self.drawn.difference(&wanted) {
             reply.mesh(&format!("chunk {chunk:?}"), Style::Solid, &Mesh::default());
         }
+        let corners = |chunk: &[i32; 2]| [0, CHUNK].map(|it| IVec2::from(*chunk) * CHUNK + it);
+        let is_stale = |it: &&[i32; 2]| !self.drawn.contains(*it) || self.edited.contains(*it);
+        let new_land = (wanted.iter().filter(is_stale))
+            .flat_map(|it| tile_looks::land(&self.map, corners(it)));
+        let bottom = new_land.map(|(_, z)| z).fold(self.section.bottom, i16::min);
+        let (section, shape) = (Section { bottom, cut_off }, self.mover.land_rule().shape());
         for chunk in wanted
             .iter()
-            .filter(|&it| cut_off != self.drawn.1 || !self.drawn.0.contains(it))
+            .filter(|it| section != self.section || is_stale(it))
         {
-            let corners = [0, CHUNK].map(|it| IVec2::from(*chunk) * CHUNK + it);
-            let mesh =
-                tile_looks::mesh(&self.map, corners, self.mover.land_rule().shape(), cut_off);
+            let mesh = tile_looks::mesh(&self.map, corners(chunk), shape, section);
             reply.mesh(&format!("chunk {chunk:?}"), Style::Solid, &mesh);
         }
-        self.drawn = (wanted, cut_off);
+        (self.drawn, self.section) = (wanted, section);
+        self.edited.clear();
 
         let (place, mut trail) = (self.place(), Mesh::default());
         let (from, to) = (
