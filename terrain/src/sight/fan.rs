@@ -107,8 +107,8 @@ impl<'a> Fan<'a> {
             }
             self.load(line + 1, depth + 1.0);
             let [left, right] = self.span(depth, depth + 1.0);
-            let [left, right] = [left.max(samples.min.y - 1), right.min(samples.max.y + 1)]
-                .map(|it| (it - self.left).max(0) as usize);
+            let left = (left.max(samples.min.y - 1) - self.left).max(0) as usize;
+            let right = (right.min(samples.max.y + 1) - self.left).max(0) as usize;
             self.strip.find_folds(left..right, slight);
             let depth_of = |row: i32| start.x + f64::from(row) * pitch;
             while row <= last_row && depth_of(row) <= depth + 1.0 + ON_LINE {
@@ -126,8 +126,9 @@ impl<'a> Fan<'a> {
     fn narrow(&mut self, depth: f64) -> bool {
         let half = self.quarter.half_width(depth) + 1e-3;
         let [left, right] = self.quarter.sides();
-        let [first, last] = [most(-half, least(left, 0.0)), least(half, most(right, 0.0))]
-            .map(|across| (across / depth - self.turns[0]) / self.gap);
+        let ray_at = |across: f64| (across / depth - self.turns[0]) / self.gap;
+        let first = ray_at(most(-half, least(left, 0.0)));
+        let last = ray_at(least(half, most(right, 0.0)));
         // One more ray on each side, since a cell is judged between two.
         let end = ((last + 5.01) as usize / 4).min(self.fours.end);
         self.fours = (first - 0.01) as usize / 4..end;
@@ -172,8 +173,8 @@ impl<'a> Fan<'a> {
     /// Raises each four horizons to what `rise` makes of them, their numbers and their places at `depth`.
     #[inline(always)]
     fn raise(&mut self, depth: f64, rise: impl Fn(&Strip, [f32x4; 3]) -> f32x4) {
-        let [first, step] =
-            [self.eye + self.turns[0] * depth, self.gap * depth].map(|it| it as f32);
+        let first = (self.eye + self.turns[0] * depth) as f32;
+        let step = (self.gap * depth) as f32;
         let mut rays = LANES + (4 * self.fours.start) as f32;
         for four in &mut self.horizons.as_chunks_mut::<4>().0[self.fours.clone()] {
             let old = f32x4::from(*four);
@@ -195,7 +196,7 @@ impl<'a> Fan<'a> {
     }
 
     fn raise_to_folds(&mut self) {
-        let [turn, gap] = [self.turns[0], self.gap].map(|it| it as f32);
+        let (turn, gap) = (self.turns[0] as f32, self.gap as f32);
         self.raise(self.strip.depth, |strip, [horizons, rays, places]| {
             if horizons.simd_lt(strip.folds_near(places)).any() {
                 strip.rise_at_folds(places, rays * gap + turn, 1.0)
@@ -228,12 +229,13 @@ impl<'a> Fan<'a> {
         let (share, per_depth) = ((depth - self.strip.depth) as f32, 1.0 / depth);
         let across = start.y + f64::from(first) * pitch;
         // Each of these is that of the first cell, and the step to the next.
-        let [places, turns, rays] = [
-            [self.eye + across, pitch],
-            [across * per_depth, pitch * per_depth],
-            [across * per_depth - self.turns[0], pitch * per_depth].map(|it| it / self.gap),
-        ]
-        .map(|pair| pair.map(|it| it as f32));
+        let (turn, turn_step) = (across * per_depth, pitch * per_depth);
+        let places = [(self.eye + across) as f32, pitch as f32];
+        let turns = [turn as f32, turn_step as f32];
+        let rays = [
+            ((turn - self.turns[0]) / self.gap) as f32,
+            (turn_step / self.gap) as f32,
+        ];
         let cell_at = |index: i32| self.quarter.turn(IVec2::new(row, index)).as_uvec2();
 
         for index in (first..last + 1).step_by(4) {

@@ -46,7 +46,8 @@ impl Quarter<'_> {
     /// How far across from the eye the first and the last of the cells are.
     #[inline]
     pub fn sides(&self) -> [f64; 2] {
-        [self.cells.min.y, self.cells.max.y].map(|it| self.start.y + f64::from(it) * self.pitch)
+        let across = |cell: i32| self.start.y + f64::from(cell) * self.pitch;
+        [across(self.cells.min.y), across(self.cells.max.y)]
     }
 
     /// Writes the heights of the samples of a line from `first` across, or NaN where there are none.
@@ -61,7 +62,8 @@ impl Quarter<'_> {
         let (along, cells) = (1 - self.axis, self.ground.setup.grid.cells);
         let samples = turn_area(wanted, self.axis, self.sign);
         // The last sample of all stands on the last vertex, however near that is.
-        let [start, end] = [samples.min, samples.max].map(|it| (it * self.stride).min(cells));
+        let vertex_of = |sample: IVec2| (sample * self.stride).min(cells);
+        let (start, end) = (vertex_of(samples.min), vertex_of(samples.max));
         let count = out.len() - usize::from(end[along] % self.stride != 0);
         self.ground
             .fill_line(start, along, self.stride, &mut out[..count]);
@@ -95,7 +97,8 @@ fn turn(at: IVec2, axis: usize, sign: i32) -> IVec2 {
     }) * sign
 }
 
+#[inline]
 pub(crate) fn turn_area(area: Area, axis: usize, sign: i32) -> Area {
-    let [a, b] = [area.min, area.max].map(|corner| turn(corner, axis, sign));
+    let (a, b) = (turn(area.min, axis, sign), turn(area.max, axis, sign));
     Area::new(a.min(b), a.max(b))
 }

@@ -1,6 +1,6 @@
 //! The ground between two neighbouring lines of samples, read four points at a time.
 
-use wide::f32x4;
+use wide::{f32x4, i32x4};
 
 use crate::math::most;
 
@@ -12,7 +12,7 @@ pub(crate) struct Strip {
     /// Its near side and its far side.
     lines: [[f32; ROOM + 1]; 2],
     /// For each cell, a rise that no fold in or beside it is above.
-    folds: [f32; ROOM],
+    folds: [f32; ROOM + 1],
     /// How far ahead of the eye the near side is.
     pub depth: f64,
 }
@@ -32,7 +32,7 @@ impl Strip {
     pub fn advance(&mut self, shift: i32, count: usize) -> &mut [f32] {
         let [near, far] = &mut self.lines;
         // A greater shift comes only after a skip, when the near side is not read.
-        let [from, to] = [shift, -shift].map(|it| it.clamp(0, 4) as usize);
+        let (from, to) = (shift.clamp(0, 4) as usize, (-shift).clamp(0, 4) as usize);
         near[to..to + count].copy_from_slice(&far[from..from + count]);
         &mut far[..count]
     }
@@ -61,7 +61,7 @@ impl Strip {
     /// A rise that no fold near each of four places is above.
     #[inline(always)]
     pub fn folds_near(&self, places: f32x4) -> f32x4 {
-        f32x4::from(split(places).0.map(|at| self.folds[at as usize % ROOM]))
+        pairs(&self.folds, split(places).0)[0]
     }
 
     /// The heights at four places on the far side.
@@ -88,7 +88,7 @@ impl Strip {
         let ([near, far], depth) = (&self.lines, self.depth as f32);
         // Two more keep a place positive in the eye's own strip.
         let (cells, along) = split(places + 2.0);
-        let cells = f32x4::from(cells.map(|cell| cell as f32)) - 2.0;
+        let cells = i32x4::from(cells).round_float() - 2.0;
         let goes_right = turns.simd_gt(f32x4::ZERO);
         let column = goes_right.select(1.0 - along, along) / turns.abs();
         let per_diagonal = 1.0 / (1.0 - turns);
