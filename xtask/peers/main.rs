@@ -53,10 +53,18 @@ const AREAS: &[(&str, Area)] = &[
     ("tilemap-z", tilemap::rows),
 ];
 
+/// What `--large` times instead.
+const LARGE_AREAS: &[(&str, Area)] = &[
+    #[cfg(feature = "peers-nav")]
+    ("nav", nav::large_rows),
+];
+
 #[derive(Parser)]
 struct Options {
     #[arg(long)]
     corpus: Option<PathBuf>,
+    #[arg(long)]
+    large: bool,
     #[command(flatten)]
     style: report::Style,
 }
@@ -68,7 +76,7 @@ fn main() -> ExitCode {
 
 fn run(options: &Options) -> Result<()> {
     let mut rows = Vec::new();
-    for &(area, time) in AREAS {
+    for &(area, time) in if options.large { LARGE_AREAS } else { AREAS } {
         rows.extend(
             time(options.corpus.as_deref())?
                 .into_iter()

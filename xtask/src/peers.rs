@@ -18,6 +18,9 @@ pub struct Options {
     /// Use the real maps of this corpus folder instead of generated ones
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
+    /// Time only the route hierarchy, on 4096 x 4096 cells
+    #[arg(long, conflicts_with = "area")]
+    large: bool,
     #[command(flatten)]
     style: Style,
 }
@@ -33,14 +36,18 @@ pub fn run(options: &Options) -> Result<()> {
         "--bin",
         "peers",
     ]);
+    let chosen = options.large.then_some("nav").or(options.area.as_deref());
     for area in AREAS {
-        if options.area.as_deref().is_none_or(|chosen| chosen == area) {
+        if chosen.is_none_or(|chosen| chosen == area) {
             command.arg(format!("--features=peers-{area}"));
         }
     }
     command.arg("--");
     if let Some(corpus) = &options.corpus {
         command.arg("--corpus").arg(std::path::absolute(corpus)?);
+    }
+    if options.large {
+        command.arg("--large");
     }
     if options.style.json {
         command.arg("--json");

@@ -18,6 +18,12 @@ use crate::table::Row;
 
 /// Cells along a side, each a metre wide.
 const SIDE: u32 = 1024;
+const LARGE_SIDE: u32 = 4096;
+/// The targets for routes and builds were set against the exact search of commit d3be2b7, which cannot
+/// run here, and today's is faster. So `pathfinding` stands in for it, since that does not change. On
+/// long trips that search was this many times as fast as `pathfinding`, rounded up.
+const OLD_LEAD: f64 = 2.1;
+const OLD_LEAD_ON_MUD: f64 = 2.5;
 
 type Trip = [FloorNode; 2];
 
@@ -31,7 +37,12 @@ pub fn rows(corpus: Option<&Path>) -> Result<Vec<Row>> {
     rows_at(SIDE, corpus)
 }
 
-pub fn rows_at(side: u32, corpus: Option<&Path>) -> Result<Vec<Row>> {
+/// The same on sixteen times the land, with few trips and rounds, and without other crates.
+pub fn large_rows(corpus: Option<&Path>) -> Result<Vec<Row>> {
+    rows_at(LARGE_SIDE, corpus)
+}
+
+fn rows_at(side: u32, corpus: Option<&Path>) -> Result<Vec<Row>> {
     let rolling = walkable(&generated_field(side)?, side)?;
     let mut rows = land_rows("Hills", rolling.clone(), |_, _| 1.0)?;
     rows.extend(land_rows("Mud and roads", rolling, mud_and_roads)?);
@@ -42,7 +53,7 @@ pub fn rows_at(side: u32, corpus: Option<&Path>) -> Result<Vec<Row>> {
 }
 
 /// Winding roads cost 1, patches of mud 4, and the rest 1.5.
-pub fn mud_and_roads(x: f32, z: f32) -> f32 {
+fn mud_and_roads(x: f32, z: f32) -> f32 {
     if hills(2, x / 300.0, z / 300.0).abs() < 0.012 {
         1.0
     } else if hills(3, x / 60.0, z / 60.0) > 0.15 {
@@ -52,7 +63,7 @@ pub fn mud_and_roads(x: f32, z: f32) -> f32 {
     }
 }
 
-pub fn land_rows(
+fn land_rows(
     name: &'static str,
     field: HeightField,
     cost: fn(f32, f32) -> f32,
@@ -66,9 +77,12 @@ pub fn land_rows(
         floors,
         hierarchy: hierarchy?,
     };
-    let (side, build) = (land.floors.size().x as f32, built.time.as_secs_f64());
+    let again = (0..if land.is_large() { 0 } else { 2 })
+        .map(|_| prepare(|| RouteHierarchy::new(&land.floors)).1.time);
+    let build = again.fold(built.time, Ord::min).as_secs_f64();
+    let side = land.floors.size().x as f32;
 
-    let long = land.trips(30 * SIDE / land.floors.size().x + 2, side / 2.0..f32::MAX);
+    let long = land.trips(if land.is_large() { 6 } else { 32 }, side / 2.0..f32::MAX);
     let ([fast, exact], [mean, worst]) = land.race(&long)?;
     let (_, [short_mean, short_worst]) = land.race(&land.trips(400, 8.0..160.0))?;
     let excess = |what, found: f64, [limit, aim]: [f64; 2]| {
@@ -78,22 +92,12 @@ pub fn land_rows(
     };
     let bytes = built.bytes as f64 / f64::from(side * side);
     let mut rows = vec![
-        Row::new(land.work("long route"), "our exact search", fast, exact)
-            .with_required(70.0)
-            .with_aim(200.0),
-        Row::new(
-            land.work("long route"),
-            "pathfinding",
-            fast,
-            land.pathfinding(&long[..3]),
-        ),
+        Row::new(land.work("long route"), "our exact search", fast, exact),
         excess("long, mean excess", mean, [0.02, 0.01]),
         excess("long, worst excess", worst, [0.07, 0.04]),
         excess("short, mean excess", short_mean, [0.015, 0.005]),
         excess("short, worst excess", short_worst, [0.12, 0.06]),
-        Row::new(land.work("build"), "one exact search", build, exact)
-            .with_required(0.1)
-            .with_aim(0.25),
+        Row::new(land.work("build"), "our exact search", build, exact),
         Row::new(
             land.work("repair of a crater"),
             "a build",
@@ -107,7 +111,19 @@ pub fn land_rows(
             .with_required(1.0)
             .with_aim(2.0),
     ];
-    if name == "Mud and roads" && side <= SIDE as f32 {
+    if land.is_large() {
+        return Ok(rows);
+    }
+    let (theirs, is_mud) = (land.pathfinding(&long), name == "Mud and roads");
+    let lead = if is_mud { OLD_LEAD_ON_MUD } else { OLD_LEAD };
+    for (what, ours, [required, aim]) in [
+        ("long route", fast, [70.0, 200.0]),
+        ("build", build, [0.1, 0.25]),
+    ] {
+        let row = Row::new(land.work(what), "a pathfinding search", ours, theirs);
+        rows.push(row.with_required(required * lead).with_aim(aim * lead));
+    }
+    if is_mud {
         rows.push(land.hierarchical_peer(
             &long,
             Timing {
@@ -120,6 +136,10 @@ pub fn land_rows(
 }
 
 impl Land {
+    fn is_large(&self) -> bool {
+        self.floors.size().x > SIDE
+    }
+
     fn work(&self, what: &str) -> String {
         format!("Hierarchy, {}, {what}", self.name)
     }
@@ -162,7 +182,7 @@ impl Land {
             };
         let [mut first, mut second] = [(); 2].map(|()| NavSearch::new(&self.floors));
         let times = race(
-            3,
+            if self.is_large() { 2 } else { 3 },
             [
                 &mut || runner(Some(&self.hierarchy), &mut found, &mut first),
                 &mut || runner(None, &mut least, &mut second),
@@ -254,7 +274,7 @@ impl Land {
             is_done &= ours.build(&self.floors, &self.hierarchy, &trip[1..]) == FlowOutcome::Done
         };
         let times = race(
-            2,
+            if self.is_large() { 1 } else { 2 },
             [&mut || trips.iter().for_each(&mut build), &mut || {
                 _ = exact.build(&self.floors, FlowQuery::new(&trips[0][1..]))
             }],

@@ -4,7 +4,7 @@ mod adjacency;
 mod contest;
 mod elevation;
 mod grids;
-pub mod hierarchy;
+mod hierarchy;
 mod levels;
 mod recast;
 mod roads;
@@ -14,6 +14,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::table::Row;
+
+pub use hierarchy::large_rows;
 
 pub fn rows(corpus: Option<&Path>) -> Result<Vec<Row>> {
     Ok([
