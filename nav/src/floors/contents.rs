@@ -2,7 +2,7 @@
 
 use super::floor_grid::FloorGrid;
 use super::tile::{DROPS, SHIFTED};
-use crate::store::mix::{bits, mix};
+use crate::store::mix::{bits, mix, stir};
 use crate::surface::ground::Ground;
 use crate::tiles::rect::Rect;
 use crate::tiles::tiling::place_in_tile;
@@ -29,11 +29,6 @@ impl FloorGrid {
         } else {
             1
         };
-        let add = |hash: u64, value: u64| {
-            (hash ^ value)
-                .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-                .rotate_left(29)
-        };
         let (cells, mut hash) = (
             cells.grown(margin),
             mix(self.stamps.shape ^ store.settings.hash()),
@@ -51,7 +46,7 @@ impl FloorGrid {
                 .of(number)
                 .iter()
                 .filter_map(|&index| self.obstacles.at(index));
-            hash = add(
+            hash = stir(
                 hash,
                 obstacles.fold(tile.is_loaded.into(), |sum: u64, it| {
                     sum.wrapping_add(it.1.hash())
@@ -78,17 +73,17 @@ impl FloorGrid {
                             tile.kind(index).bits(),
                         ]
                         .into_iter()
-                        .fold(0, add);
-                        hash = add(hash, floor);
+                        .fold(0, stir);
+                        hash = stir(hash, floor);
                         if record.flags & SHIFTED != 0 {
-                            hash = add(hash, u64::from_le_bytes(tile.layers(index, layer)));
+                            hash = stir(hash, u64::from_le_bytes(tile.layers(index, layer)));
                         }
                     }
                 }
                 hash = tile
                     .walls_in(first, last)
                     .flat_map(|wall| wall.words())
-                    .fold(hash, add);
+                    .fold(hash, stir);
             }
         }
         Some(mix(hash))

@@ -227,7 +227,7 @@ impl FloorGrid {
     }
 
     #[inline]
-    fn shows(&self, floor: FloorRef<'_>) -> bool {
+    pub(super) fn shows(&self, floor: FloorRef<'_>) -> bool {
         floor.is_open()
             && (self.min_region_size == 0
                 || self.regions.region_size(self.part(floor)) >= self.min_region_size)

@@ -19,6 +19,7 @@ pub(crate) mod floor_grid;
 mod glide;
 mod ground;
 pub(crate) mod node;
+mod runs;
 mod seal;
 pub(crate) mod source;
 mod space;

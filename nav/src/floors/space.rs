@@ -11,12 +11,13 @@ use crate::engine::frontier::{Frontier, Limit, Stop, Successors};
 use crate::engine::plan::{Area, Plan};
 use crate::engine::queue::Narrow;
 use crate::engine::records::{TELEPORT, Trail, Via};
+use crate::hierarchy::sheet::Sheet;
 use crate::route::lines;
 use crate::space::built_in::{BuiltIn, Sealed, link_between};
 use crate::surface::ground::Ground;
 use crate::surface::links::Way;
 use crate::surface::targets::{Targets, shortcuts_hash};
-use crate::tiles::direction::{self, OFFSETS, in_mask};
+use crate::tiles::direction::{OFFSETS, in_mask};
 use crate::tiles::rect::Rect;
 use crate::tiles::stamps::{Stamps, cells_of_block};
 use crate::tiles::tiling::{SIDE, place_in_tile};
@@ -70,14 +71,12 @@ impl FloorGrid {
         self.tagged_tiles > 0 && (traveller.avoid | traveller.weighted) != Tags::NONE
     }
 
-    /// A floor whose steps are all walks on its own layer, at the cost that they have for anyone.
+    /// Whether a floor's steps are all walks on its own layer, at the cost that they have for anyone.
     #[inline(always)]
-    fn plain_floor(&self, node: FloorNode, traveller: &Traveller) -> Option<FloorRef<'_>> {
-        self.store.floor(node).filter(|floor| {
-            !(floor.has(DROPS | SHIFTED)
-                || self.minds_tags(traveller)
-                || self.links.may_end_in(&self.store.layout, node.cell))
-        })
+    pub(super) fn is_plain(&self, floor: FloorRef<'_>, traveller: &Traveller) -> bool {
+        !(floor.has(DROPS | SHIFTED)
+            || self.minds_tags(traveller)
+            || self.links.may_end_in(&self.store.layout, floor.node.cell))
     }
 
     /// The cost of a plain floor's walk in a direction that it has one in.
@@ -326,15 +325,13 @@ impl BuiltIn<FloorNode> for FloorGrid {
         let targets = Targets::on(self, &view.body, plan.areas);
         let estimate =
             |key, cell| plan.estimate(key, targets.estimate(cell, |gap| layout.octile(gap)));
-        let minds_tags = self.minds_tags(plan.traveller);
         frontier.expect_steps_of(layout.steps[0]);
         frontier.run::<Narrow>(limit, |visit, successors| {
             let node = store.loose_node(visit.key as u32);
             let Some(floor) = store.at(node.cell, node.layer) else {
                 return;
             };
-            if minds_tags || floor.has(DROPS | SHIFTED) || self.links.may_end_in(layout, node.cell)
-            {
+            if !self.is_plain(floor, plan.traveller) {
                 return view.steps(floor, Way::Out, |step| {
                     let key = store.key(step.to).into();
                     successors.offer(key, step.cost.0, Via::from(step.teleport), || {
@@ -367,32 +364,29 @@ impl BuiltIn<FloorNode> for FloorGrid {
         }
     }
 
-    #[inline]
-    fn plain_walks(
+    fn read_sheet(
         &self,
-        node: FloorNode,
+        corner: IVec2,
         traveller: &Traveller,
-        wanted: u8,
-        costs: &mut [u64; 8],
-    ) -> Option<u8> {
-        let floor = self
-            .plain_floor(node, traveller)
-            .filter(|_| node.layer == 0)?;
-        let walks = View::new(self, traveller).half_walks(floor).unwrap_or(0);
-        for direction in in_mask(walks & wanted) {
-            costs[direction] = self.plain_cost(floor, direction);
-        }
-        Some(walks)
+        sheet: &mut Sheet<'_, FloorNode>,
+    ) -> bool {
+        self.fill_sheet(corner, traveller, sheet);
+        true
     }
 
-    #[inline]
-    fn plain_walk(&self, [from, to]: [FloorNode; 2], traveller: &Traveller) -> Option<Cost> {
-        let (floor, direction) = (
-            self.plain_floor(from, traveller)?,
-            direction::of_offset(to.cell - from.cell)?,
-        );
-        (to.layer == from.layer && floor.record().steps >> direction & 1 == 1)
-            .then(|| Cost(self.plain_cost(floor, direction)))
+    #[inline(always)]
+    fn first_key(&self, cell: IVec2) -> Option<u64> {
+        let floor = self.store.at(cell, 0)?;
+        self.shows(floor).then(|| self.store.key(floor.node).into())
+    }
+
+    fn write_walks(
+        &self,
+        keys: &[u64],
+        traveller: &Traveller,
+        route: &mut Route<FloorNode>,
+    ) -> usize {
+        self.append_walks(keys, traveller, route)
     }
 
     fn contents(&self, cells: Rect, traveller: &Traveller) -> Option<u64> {

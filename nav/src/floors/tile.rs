@@ -6,7 +6,7 @@ use core::ops::Range;
 use glam::{IVec2, Vec2};
 
 use crate::check::at_most;
-use crate::store::mix::{bits, mix};
+use crate::store::mix::{bits, mix, stir};
 use crate::surface::segment::Wall;
 use crate::tiles::direction::in_mask;
 use crate::tiles::tiling::{AREA, SIDE};
@@ -240,11 +240,6 @@ impl Tile {
 
     /// A hash of all that the source said, and of the steps.
     pub fn hash(&self) -> u64 {
-        let add = |hash: u64, value: u64| {
-            (hash ^ value)
-                .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-                .rotate_left(29)
-        };
         let floors = self.heights.iter().zip(&self.records).map(|(&y, record)| {
             bits(y) << 32
                 | u64::from(u32::from_le_bytes([
@@ -255,19 +250,19 @@ impl Tile {
                 ]))
         });
         let walls = self.walls.iter().flat_map(StoredWall::words);
-        let hash = floors.fold(self.is_loaded.into(), add);
+        let hash = floors.fold(self.is_loaded.into(), stir);
         let hash = self
             .cells
             .chunks(4)
             .chain(self.kinds.chunks(4))
             .map(pack)
-            .fold(hash, add);
+            .fold(hash, stir);
         let rest = self
             .palette
             .iter()
             .map(|kind| kind.bits())
             .chain(self.layers.iter().map(|it| u64::from_le_bytes(it.1)));
-        mix(rest.chain(walls).fold(hash, add))
+        mix(rest.chain(walls).fold(hash, stir))
     }
 
     /// Becomes a copy of `other`, in its own memory where that is enough.

@@ -3,12 +3,13 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use super::blocks::Gate;
 use super::goals::Goals;
-use super::portals::{Gate, Heading, ORIGIN, Portals};
+use super::path::PathWriter;
+use super::portal_costs::{Onward, PortalCosts};
 use super::route_hierarchy::RouteHierarchy;
 use super::slots::{Address, corner};
 use super::sweep::{self, FAR, STAY};
-use super::trip::PathWriter;
 use crate::route::path::write_path;
 use crate::space::built_in::step_between;
 use crate::store::mix::mix_all;
@@ -41,10 +42,9 @@ use crate::{Cost, Flow, FlowOutcome, Route, RouteOutcome, SearchSpace};
 pub struct RouteField {
     keys: Vec<u64>,
     goals: Goals,
-    portals: Portals,
+    portals: PortalCosts,
     /// A hash of the hierarchy that `portals` is for.
     hierarchy: Option<u64>,
-    expanded: u64,
     /// Counts the builds.
     build: u64,
     /// For each tile, its place in `floods` if the flood there is its own.
@@ -186,7 +186,7 @@ impl RouteField {
     /// How many portals the last build has expanded. Floods are not counted, so this is the same on
     /// every peer, whatever each has asked for.
     pub fn expanded(&self) -> u64 {
-        self.expanded
+        self.portals.expanded
     }
 
     fn advance<S: SearchSpace>(
@@ -199,7 +199,7 @@ impl RouteField {
             return FlowOutcome::StaleHierarchy;
         };
         if self.hierarchy.replace(hierarchy.id) != Some(hierarchy.id) {
-            (self.expanded, self.build) = (0, self.build + 1);
+            self.build += 1;
             self.portals.clear(hierarchy);
             self.goals.clear();
             let nodes = self.keys.iter().map(|&key| space.node(key));
@@ -212,40 +212,18 @@ impl RouteField {
             self.goals.slots.dedup();
             for place in 0..self.goals.slots.len() {
                 let tile = self.goals.slots[place].0 as usize;
-                if self.portals.find(tile).is_none() {
-                    let block = self.portals.block(hierarchy, tile, &|_| 0);
-                    for portal in 0..hierarchy.tables[tile].portals.len() {
-                        self.portals.seed(
-                            block,
-                            portal,
-                            self.goals
-                                .exact_cost(space, hierarchy, Gate { tile, portal }),
-                        );
-                    }
-                }
+                self.portals.seed(hierarchy, tile, |gate| {
+                    self.goals.exact_cost(space, hierarchy, gate)
+                });
             }
         }
-        for _ in 0..budget {
-            if self
-                .portals
-                .expand(hierarchy, Heading::Backwards, FAR, &|_| 0, |_, _, _, _| {})
-                .is_none()
-            {
-                return if self.goals.slots.is_empty() {
-                    FlowOutcome::InvalidEndpoint
-                } else {
-                    FlowOutcome::Done
-                };
-            }
-            self.expanded += 1;
+        if self.goals.slots.is_empty() {
+            FlowOutcome::InvalidEndpoint
+        } else if self.portals.run(hierarchy, budget) {
+            FlowOutcome::Done
+        } else {
+            FlowOutcome::OutOfBudget
         }
-        FlowOutcome::OutOfBudget
-    }
-
-    /// The cost from each of a tile's portals, if the build got there.
-    fn portal_costs(&self, hierarchy: &RouteHierarchy, tile: usize) -> Option<&[u64]> {
-        let first = self.portals.blocks[self.portals.find(tile)?].first;
-        Some(&self.portals.costs[first..][..hierarchy.tables[tile].portals.len()])
     }
 
     /// The landing of the best jump from a node.
@@ -261,7 +239,7 @@ impl RouteField {
                 let portals = hierarchy.tables[tile]
                     .portals
                     .iter()
-                    .zip(self.portal_costs(hierarchy, tile)?);
+                    .zip(self.portals.of_tile(tile));
                 Some((
                     portals
                         .filter(|(portal, _)| portal.slot == slot)
@@ -276,14 +254,10 @@ impl RouteField {
     /// Reads a tile's steps, with the costs of its goals and portals.
     fn load<S: SearchSpace>(&mut self, space: &S, hierarchy: &RouteHierarchy, tile: usize) {
         self.goals.load(space, hierarchy, tile);
-        let first = self
-            .portals
-            .find(tile)
-            .map(|block| self.portals.blocks[block].first);
-        for (portal, &cost) in hierarchy.tables[tile]
+        for (portal, cost) in hierarchy.tables[tile]
             .portals
             .iter()
-            .zip(first.map_or(&[][..], |first| &self.portals.costs[first..]))
+            .zip(self.portals.of_tile(tile))
         {
             self.goals
                 .costs
@@ -317,16 +291,9 @@ impl RouteField {
         if self.floods[place].passes[0].build != self.build {
             let (goals, costs) = (
                 self.goals.in_tile(tile).iter().map(|goal| goal.1.into()),
-                self.portal_costs(hierarchy, tile),
+                self.portals.of_tile(tile),
             );
-            let inputs = mix_all(
-                costs
-                    .into_iter()
-                    .flatten()
-                    .copied()
-                    .chain(goals)
-                    .chain([hierarchy.tables[tile].hash]),
-            );
+            let inputs = mix_all(costs.chain(goals).chain([hierarchy.tables[tile].hash]));
             if self.floods[place].passes[0].inputs != inputs {
                 self.load(space, hierarchy, tile);
                 let Goals {
@@ -413,32 +380,34 @@ impl RouteField {
         Some(&self.floods[place])
     }
 
-    /// The cost of the best way out of a slot, and the state of its first portal if it has one.
+    /// The cost of the best way out of a slot, and its first portal if it has one.
     fn set_off<S: SearchSpace>(
         &mut self,
         space: &S,
         hierarchy: &RouteHierarchy,
         tile: usize,
         slot: u32,
-    ) -> Option<(u64, u32)> {
-        let (table, first) = (
-            &hierarchy.tables[tile],
-            self.portals.blocks[self.portals.find(tile)?].first,
-        );
-        let through = |portal: usize| {
-            let cost = table
-                .walk(slot, portal, |_| {})?
-                .saturating_add(self.portals.costs[first + portal]);
-            Some((cost, (first + portal) as u32))
+    ) -> Option<(u64, Option<usize>)> {
+        let table = &hierarchy.tables[tile];
+        let through = |(portal, cost): (usize, u64)| {
+            Some((
+                table.walk(slot, portal, |_| {})?.saturating_add(cost),
+                Some(portal),
+            ))
         };
-        let best = (0..table.portals.len()).filter_map(through).min();
+        let best = self
+            .portals
+            .of_tile(tile)
+            .enumerate()
+            .filter_map(through)
+            .min();
         let direct = if self.goals.in_tile(tile).is_empty() {
             FAR
         } else {
             self.goals.flooded_cost(space, hierarchy, tile, slot)
         };
         best.filter(|best| best.0 < direct)
-            .or((direct != FAR).then_some((direct, ORIGIN)))
+            .or((direct != FAR).then_some((direct, None)))
     }
 
     fn write_path<S: SearchSpace>(
@@ -452,24 +421,31 @@ impl RouteField {
             let slot = hierarchy.slot_in(tile, start)?;
             Some((self.set_off(space, hierarchy, tile, slot)?, tile, slot))
         });
-        let ((_, mut state), mut tile, mut slot) = ways.min()?;
-        let (mut writer, mut is_first) = (PathWriter::new(space, hierarchy, &mut self.path), true);
+        let ((_, first), mut tile, mut slot) = ways.min()?;
+        let mut writer = PathWriter::new(space, hierarchy, &mut self.path);
         writer.push(tile, slot);
-        // Each state leads to the portal by which the build entered its tile, and that to the next state.
-        while state != ORIGIN {
-            let (gate, parent) = (
-                self.portals.gate(state),
-                self.portals.parents[state as usize],
+        let mut onward = first.map_or(Some(Onward::Goal), |portal| {
+            self.portals.onward(Gate { tile, portal })
+        })?;
+        // It heads for a portal only to leave the tile there.
+        if let (Onward::Cross(_), Some(portal)) = (&onward, first) {
+            onward = Onward::Walk(portal);
+        }
+        loop {
+            let gate = match onward {
+                Onward::Goal => break,
+                Onward::Walk(portal) => {
+                    hierarchy.tables[tile].walk(slot, portal, |slot| writer.push(tile, slot))?;
+                    Gate { tile, portal }
+                }
+                Onward::Cross(gate) => gate,
+            };
+            (tile, slot) = (
+                gate.tile,
+                hierarchy.tables[gate.tile].portals[gate.portal].slot,
             );
-            let table = &hierarchy.tables[gate.tile];
-            if !core::mem::take(&mut is_first) {
-                (tile, slot) = (gate.tile, table.portals[gate.portal].slot);
-                writer.push(tile, slot);
-            }
-            if parent.state != ORIGIN {
-                table.walk(slot, parent.entry as usize, |slot| writer.push(tile, slot))?;
-            }
-            state = parent.state;
+            writer.push(tile, slot);
+            onward = self.portals.onward(gate)?;
         }
         self.goals
             .follow(space, hierarchy, tile, slot, |slot| writer.push(tile, slot));
@@ -481,7 +457,7 @@ impl fmt::Debug for RouteField {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("RouteField")
             .field("goals", &self.keys.len())
-            .field("expanded", &self.expanded)
+            .field("expanded", &self.expanded())
             .finish_non_exhaustive()
     }
 }

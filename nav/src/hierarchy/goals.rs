@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
+use super::blocks::Gate;
 use super::graph::Graph;
-use super::portals::Gate;
 use super::route_hierarchy::RouteHierarchy;
 use super::slots::Address;
 use super::sweep::{self, FAR, STAY, Sweeper};
@@ -36,6 +36,13 @@ impl Goals {
             .tiles(&hierarchy.tiling)
             .filter_map(|tile| Some((tile as u32, hierarchy.slot_in(tile, goal)?)));
         self.slots.extend(slots);
+    }
+
+    /// False is certain.
+    #[inline]
+    pub fn may_be_in(&self, tile: usize) -> bool {
+        let ends = self.slots.first().zip(self.slots.last());
+        ends.is_some_and(|(first, last)| (first.0..=last.0).contains(&(tile as u32)))
     }
 
     pub fn in_tile(&self, tile: usize) -> &[(u32, u32)] {

@@ -4,10 +4,11 @@ use alloc::vec::Vec;
 
 use glam::IVec2;
 
-use super::slots::{Address, PLACES, SPAN, Slots, beside, corner};
+use super::sheet::Sheet;
+use super::slots::{Address, INSIDE, PLACES, SPAN, Slots, all_beside, beside, corner, row_of};
 use crate::space::built_in::Sealed;
-use crate::store::mix::mix;
-use crate::tiles::direction::{self, OFFSETS};
+use crate::store::mix::{mix, stir};
+use crate::tiles::direction::{self, OFFSETS, in_mask};
 use crate::tiles::rect::Rect;
 use crate::tiles::tiling::{SIDE, tile_of};
 use crate::{SearchSpace, TiledSpace, Traveller};
@@ -41,6 +42,8 @@ pub(super) struct Graph {
     pub weights: Vec<[u32; 8]>,
     pub shift: u32,
     pub jumps: Vec<Jump>,
+    /// As bits, the rows with an edge that does not lead from one first node to that of the next cell.
+    pub irregular_rows: u64,
     /// Whether there is a tile beyond each side.
     pub has_neighbour: [bool; 4],
 }
@@ -63,24 +66,30 @@ impl Graph {
                 .contains(tiling.tile(tile) + OFFSETS[direction])
         });
 
-        let mut firsts = [None; PLACES as usize];
         self.slots.upper.clear();
+        self.jumps.clear();
+        self.irregular_rows = 0;
+        self.costs.resize(PLACES as usize, [NO_STEP; 8]);
+        let mut sheet = Sheet {
+            firsts: [None; PLACES as usize],
+            upper: &mut self.slots.upper,
+            walks: [None; PLACES as usize],
+            costs: &mut self.costs,
+        };
         let is_empty = tiling
             .touched_by(cells)
             .all(|tile| tiles.is_tile_empty(tiling.tile(tile).as_uvec2()));
-        (if is_empty { Rect::EMPTY } else { cells })
-            .cells()
-            .for_each(|cell| {
-                let (place, mut rank) =
-                    (((cell.y - corner.y) * SPAN + cell.x - corner.x) as u32, 0);
+        let fast = space.built_in(Sealed);
+        if !is_empty && !fast.is_some_and(|fast| fast.read_sheet(corner, &traveller, &mut sheet)) {
+            cells.cells().for_each(|cell| {
+                let (place, mut rank) = ((cell.y - corner.y) * SPAN + cell.x - corner.x, 0);
                 tiles.nodes_in_cell(cell, &mut |node| {
-                    match rank {
-                        0 => firsts[place as usize] = Some(node),
-                        _ => self.slots.upper.push(rank * PLACES + place),
-                    }
+                    sheet.add(place as usize, rank, node);
                     rank += 1;
                 });
             });
+        }
+        let (firsts, walks) = (&sheet.firsts, &sheet.walks);
         self.slots.upper.sort_unstable();
         let count = if firsts.iter().any(Option::is_some) {
             self.slots.len()
@@ -88,47 +97,25 @@ impl Graph {
             0
         };
         self.exists.clear();
-        self.exists.resize(count, false);
-        self.targets.clear();
-        self.targets.extend((0..count as u32).map(|slot| [slot; 8]));
-        self.costs.clear();
+        self.exists.resize(count, true);
+        self.targets.resize(count, [0; 8]);
         self.costs.resize(count, [NO_STEP; 8]);
-        self.jumps.clear();
-        let mut is_plain = [false; PLACES as usize];
 
         for slot in 0..count {
+            if let Some(&Some(walks)) = walks.get(slot) {
+                self.set_walks(slot, walks);
+                continue;
+            }
+            (self.targets[slot], self.costs[slot]) = ([slot as u32; 8], [NO_STEP; 8]);
             let own = self.slots.address(slot as u32);
             let node = firsts
                 .get(slot)
                 .copied()
                 .unwrap_or_else(|| own.moved(corner).node(tiles));
+            self.exists[slot] = node.is_some();
             let Some(node) = node else { continue };
-            self.exists[slot] = true;
-            let is_inner = own.cell.min_element() > 0 && own.cell.max_element() < SIDE;
             let place = (own.cell.y * SPAN + own.cell.x) as usize;
-            if is_inner
-                && slot == place
-                && let Some(fast) = space.built_in(Sealed)
-            {
-                // The walks to earlier cells are the reverse of theirs.
-                let known = (4..8).fold(0, |known, direction| {
-                    known | u8::from(is_plain[beside(place, direction)]) << direction
-                });
-                if let Some(walks) =
-                    fast.plain_walks(node, &traveller, !known, &mut self.costs[slot])
-                {
-                    for direction in 0..8 {
-                        let (next, is_walk) =
-                            (beside(place, direction), walks >> direction & 1 == 1);
-                        self.targets[slot][direction] = if is_walk { next } else { slot } as u32;
-                        if direction >= 4 && (walks & known) >> direction & 1 == 1 {
-                            self.costs[slot][direction] = self.costs[next][direction - 4];
-                        }
-                    }
-                    is_plain[place] = true;
-                    continue;
-                }
-            }
+            let is_inner = INSIDE[place] == u8::MAX;
             // Most steps lead to the first node of the next cell, and come in the order of the directions.
             let mut guess = 0;
             space.steps_for(node, &traveller, |step| {
@@ -165,6 +152,9 @@ impl Graph {
                         self.costs[slot][direction] = step.cost.0;
                         self.targets[slot][direction] = self.slots.slot(to).unwrap_or(slot as u32);
                         guess = (direction + 1) % 8;
+                        if to.rank > 0 || cell != own.cell + OFFSETS[direction] {
+                            self.irregular_rows |= 1 << row_of(slot);
+                        }
                     }
                     _ if tile_of(own.cell) == IVec2::ZERO && to != own => self.jumps.push(Jump {
                         from: slot as u32,
@@ -175,7 +165,15 @@ impl Graph {
                 }
             });
         }
-        for slot in (0..PLACES as usize).filter(|&slot| traveller.radius > 0.0 && is_plain[slot]) {
+        self.irregular_rows |= u64::from(!self.slots.upper.is_empty()) << SPAN;
+        let is_unsure = |&slot: &usize| walks[slot].is_some() && INSIDE[slot] == u8::MAX;
+        for slot in (0..if traveller.radius > 0.0 {
+            PLACES as usize
+        } else {
+            0
+        })
+            .filter(is_unsure)
+        {
             for way in 0..8 {
                 if self.targets[self.targets[slot][way] as usize][direction::turn(way, 4)]
                     != slot as u32
@@ -188,6 +186,19 @@ impl Graph {
         self.jumps
             .sort_by_key(|jump| (jump.from, jump.to.cell.to_array(), jump.to.rank, jump.cost));
         count > 0
+    }
+
+    /// Gives a cell's first node walks in some directions, whose costs it has already.
+    #[inline(always)]
+    fn set_walks(&mut self, slot: usize, walks: u8) {
+        let (targets, costs) = (&mut self.targets[slot], &mut self.costs[slot]);
+        *targets = all_beside(slot);
+        for direction in in_mask(!(walks & INSIDE[slot])) {
+            targets[direction] = slot as u32;
+            if walks >> direction & 1 == 0 {
+                costs[direction] = NO_STEP;
+            }
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -255,15 +266,10 @@ impl Graph {
 
     /// Equal for tiles whose steps are alike, wherever they lie.
     pub fn hash(&self) -> u64 {
-        let add = |hash: u64, value: u64| {
-            (hash ^ value)
-                .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-                .rotate_left(29)
-        };
         let mut lanes = [0, 1, 2, 3, 4, 5, 6, 7];
         for ((targets, costs), &exists) in self.targets.iter().zip(&self.costs).zip(&self.exists) {
             for i in 0..8 {
-                lanes[i] = add(
+                lanes[i] = stir(
                     lanes[i],
                     costs[i] ^ u64::from(targets[i] << 1 | u32::from(exists)).rotate_right(24),
                 );

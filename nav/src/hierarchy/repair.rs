@@ -33,6 +33,14 @@ pub(super) struct Work {
     tiles: Vec<usize>,
     changed: Vec<usize>,
     components: Components,
+    outdated: Outdated,
+}
+
+/// What the new tables may have changed, of all that is kept for the whole hierarchy.
+#[derive(Default)]
+struct Outdated {
+    jumps: bool,
+    least_costs: bool,
 }
 
 #[derive(Default)]
@@ -136,6 +144,10 @@ impl RouteHierarchy {
             .map(|table| known.get_or(table.hash, || table))
             .collect();
         (0..total).for_each(|tile| _ = self.read_contents(space, tile));
+        work.outdated = Outdated {
+            jumps: true,
+            least_costs: true,
+        };
         self.settle(space, &mut work);
         self.regions.shrink();
         self.name();
@@ -199,7 +211,8 @@ impl RouteHierarchy {
         for tile in work.tiles.drain(..) {
             let table = self.make(space, tile, &mut work.maker);
             if table.hash != self.tables[tile].hash {
-                self.tables[tile] = table;
+                let old = core::mem::replace(&mut self.tables[tile], table);
+                self.compare(tile, &old, &mut work.outdated);
                 work.changed.push(tile);
             }
         }
@@ -252,10 +265,35 @@ impl RouteHierarchy {
         })
     }
 
+    /// Notes what a tile's new table outdates.
+    fn compare(&self, tile: usize, old: &Table, outdated: &mut Outdated) {
+        let new = &self.tables[tile];
+        let has_ends = !new.jumps.is_empty() || self.arrivals_in(tile).next().is_some();
+        outdated.jumps |= old.jumps != new.jumps || (has_ends && old.slots != new.slots);
+        let [old, new] = [old, new].map(least_steps);
+        outdated.least_costs |= (0..2).any(|kind| {
+            old[kind] != new[kind] && old[kind].min(new[kind]) <= self.least_steps[kind]
+        });
+    }
+
     /// Once all tables have their jumps: gives them their landings, and brings the regions up to date.
     fn settle<S: SearchSpace>(&mut self, space: &S, work: &mut Work) {
         let before = Arc::clone(&self.arrivals);
-        self.list_arrivals();
+        let outdated = core::mem::take(&mut work.outdated);
+        if outdated.least_costs {
+            self.find_least_steps();
+        }
+        if outdated.jumps {
+            let sources = before.iter().map(|arrival| arrival.source as usize);
+            work.tiles
+                .extend(sources.chain(work.changed.iter().copied()));
+            work.tiles.sort_unstable();
+            work.tiles.dedup();
+            self.list_arrivals(work.tiles.drain(..));
+        }
+        if outdated.jumps || outdated.least_costs {
+            self.list_shortcuts();
+        }
         let landed_in = before
             .iter()
             .chain(self.arrivals.iter())
@@ -271,16 +309,24 @@ impl RouteHierarchy {
         self.join_regions(&work.changed, &mut work.components);
     }
 
-    /// Lists the jumps by where they land, and finds the least costs.
-    pub(super) fn list_arrivals(&mut self) {
-        let (mut arrivals, mut least) = (Vec::new(), [NO_STEP; 2]);
-        for (source, table) in self
+    pub(super) fn find_least_steps(&mut self) {
+        let least = self
             .tables
             .iter()
-            .enumerate()
-            .filter(|(_, table)| !table.is_empty())
-        {
-            least = [0, 1].map(|kind| least[kind].min(table.least_costs[kind]));
+            .map(|table| least_steps(table))
+            .fold([NO_STEP; 2], |least, own| {
+                [0, 1].map(|kind| least[kind].min(own[kind]))
+            });
+        let straight = least[0].min(least[1]).min(1 << 40);
+        self.least_costs = [straight, least[1].clamp(straight, 2 * straight) - straight];
+        self.least_steps = least;
+    }
+
+    /// Lists the jumps by where they land. All that have any are among the `sources`.
+    pub(super) fn list_arrivals(&mut self, sources: impl Iterator<Item = usize>) {
+        let mut arrivals = Vec::new();
+        for source in sources {
+            let table = &self.tables[source];
             for (jump, found) in table.jumps.iter().enumerate() {
                 let landing = self.locate(found.to.moved(corner(&self.tiling, source)));
                 arrivals.extend(landing.map(|(tile, slot)| Arrival {
@@ -295,8 +341,9 @@ impl RouteHierarchy {
         if arrivals != *self.arrivals {
             self.arrivals = Arc::new(arrivals);
         }
-        let straight = least[0].min(least[1]).min(1 << 40);
-        self.least_costs = [straight, least[1].clamp(straight, 2 * straight) - straight];
+    }
+
+    pub(super) fn list_shortcuts(&mut self) {
         let jumps = self.arrivals.iter().map(
             |&Arrival {
                  tile,
@@ -381,10 +428,19 @@ impl RouteHierarchy {
         assert!(
             *self == fresh
                 && self.arrivals == fresh.arrivals
-                && self.least_costs == fresh.least_costs
+                && self.least_steps == fresh.least_steps
+                && self.shortcuts == fresh.shortcuts
         );
         assert!((0..self.tables.len()).all(|tile| self.has_its_landings(tile)));
         self.regions.validate();
         assert!(self.regions.has_same_joins(&fresh.regions));
+    }
+}
+
+fn least_steps(table: &Table) -> [u64; 2] {
+    if table.is_empty() {
+        [NO_STEP; 2]
+    } else {
+        table.least_costs
     }
 }

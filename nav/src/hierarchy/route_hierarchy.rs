@@ -52,6 +52,8 @@ pub struct RouteHierarchy {
     pub(super) contents: Paged<u64, 256>,
     /// Every jump, sorted.
     pub(super) arrivals: Arc<Vec<Arrival>>,
+    /// The least of the tables' least costs.
+    pub(super) least_steps: [u64; 2],
     /// The least cost of crossing a cell along an axis, and what a diagonal adds to that.
     pub(super) least_costs: [u64; 2],
     /// The cells and the cost of each jump that is cheaper than any walk.
@@ -260,6 +262,7 @@ impl RouteHierarchy {
             seen: Seen::default(),
             contents: Paged::new(0),
             arrivals: Arc::default(),
+            least_steps: [0; 2],
             least_costs: [0; 2],
             shortcuts: Arc::default(),
             id: 0,

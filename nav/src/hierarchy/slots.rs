@@ -5,12 +5,13 @@ use alloc::vec::Vec;
 use glam::IVec2;
 
 use crate::TiledSpace;
+use crate::tiles::direction::OFFSETS;
 use crate::tiles::rect::Rect;
 use crate::tiles::tiling::{SIDE, Tiling, tile_of};
 
 /// The cells along a tile's side, with the line that it shares.
-pub(super) const SPAN: i32 = SIDE + 1;
-pub(super) const PLACES: u32 = (SPAN * SPAN) as u32;
+pub(crate) const SPAN: i32 = SIDE + 1;
+pub(crate) const PLACES: u32 = (SPAN * SPAN) as u32;
 
 /// A node, as its cell and its place among that cell's nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,6 +116,30 @@ impl Slots {
 pub(super) fn beside(place: usize, direction: usize) -> usize {
     const STRIDES: [i32; 8] = [1, SPAN + 1, SPAN, SPAN - 1, -1, -SPAN - 1, -SPAN, 1 - SPAN];
     place.wrapping_add_signed(STRIDES[direction] as isize)
+}
+
+/// The same for each direction.
+#[inline(always)]
+pub(super) fn all_beside(place: usize) -> [u32; 8] {
+    core::array::from_fn(|direction| beside(place, direction) as u32)
+}
+
+/// For each place, the directions that stay in the tile, as bits.
+pub(super) static INSIDE: [u8; PLACES as usize] = {
+    let (mut masks, mut i) = ([0; PLACES as usize], 0);
+    while i < 8 * masks.len() {
+        let (place, way) = ((i / 8) as i32, OFFSETS[i % 8]);
+        let (x, y) = (place % SPAN + way.x, place / SPAN + way.y);
+        masks[i / 8] |= ((0 <= x && x < SPAN && 0 <= y && y < SPAN) as u8) << (i % 8);
+        i += 1;
+    }
+    masks
+};
+
+/// The row of cells that a first node is in. All other nodes count as one more row.
+#[inline(always)]
+pub(super) fn row_of(slot: usize) -> usize {
+    (slot / SPAN as usize).min(SPAN as usize)
 }
 
 /// The low corner of a tile.

@@ -1,27 +1,34 @@
 //! Distances within a tile, by sweeps in raster order.
 //!
 //! A forward sweep settles every way that leads to earlier cells, and a backward sweep the others, so
-//! open ground takes a few of each. Sixteen distances go at once, which the compiler turns into vector
-//! instructions. A maze takes a sweep for each turn, and goes to Dijkstra's algorithm instead.
+//! open ground takes a few of each. Up to 32 distances go at once, which the compiler turns into vector
+//! instructions, and a row is skipped if nothing that it reads has changed. A maze takes a sweep for each turn, and goes to Dijkstra's algorithm instead.
 
 use alloc::vec::Vec;
 
 use super::graph::{Graph, NO_EDGE};
+use super::slots::SPAN;
 use crate::engine::queue::{Entry, Narrow, Queue};
 
-pub(super) const LANES: usize = 16;
+/// The most distances that go at once.
+pub(super) const LANES: usize = 32;
 /// The distance of a slot with no way.
 pub(super) const FAR: u64 = u64::MAX;
 /// In place of a direction: it has arrived, or has no way.
 pub(super) const STAY: u8 = 8;
 const MAX_SWEEPS: u32 = 24;
 
-type Lanes = [u16; LANES];
+/// A lane holds its distance plus this, since more processors have a signed minimum.
+const ZERO: i16 = i16::MIN;
 
 /// Working memory.
 #[derive(Clone)]
 pub(super) struct Sweeper {
-    pub lanes: Vec<Lanes>,
+    /// For each slot, `width` lanes.
+    lanes: Vec<i16>,
+    width: usize,
+    /// The graph's weights. A missing edge leads nowhere, so any weight above 0 does for it.
+    weights: Vec<[i16; 8]>,
     /// Where each slot's incoming edges end, and each as its start and weight.
     ends: Vec<u32>,
     incoming: Vec<[u32; 2]>,
@@ -32,6 +39,8 @@ impl Default for Sweeper {
     fn default() -> Self {
         Self {
             lanes: Vec::new(),
+            width: 0,
+            weights: Vec::new(),
             ends: Vec::new(),
             incoming: Vec::new(),
             queue: Queue::with_capacity(0),
@@ -40,67 +49,76 @@ impl Default for Sweeper {
 }
 
 impl Sweeper {
-    /// Fills each lane with the weight of the way to the nearest of its `goals`, each a slot and a
-    /// lane. Returns false if that takes too many sweeps, or more than 16 bits.
+    /// Finds for each lane the weight of the way to the nearest of its `goals`, each a slot and a lane,
+    /// and writes the lanes' `directions` as a table keeps them. Returns false if that takes too many
+    /// sweeps, or more than 16 bits.
     pub fn sweep_lanes(
         &mut self,
         graph: &Graph,
         goals: impl Iterator<Item = (u32, usize)>,
+        directions: &mut [u8],
     ) -> bool {
-        let heaviest = graph
-            .weights
-            .as_flattened()
-            .iter()
-            .map(|&weight| weight.wrapping_add(1))
-            .max()
-            .unwrap_or(0);
+        self.width = (directions.len() / graph.len().div_ceil(2)).next_multiple_of(8);
         self.lanes.clear();
-        self.lanes.resize(graph.len(), [u16::MAX; LANES]);
-        goals.for_each(|(slot, lane)| self.lanes[slot as usize][lane] = 0);
-        let lower = |mut own: Lanes, next: Lanes, weight: u32| -> Lanes {
-            for lane in 0..LANES {
-                own[lane] -= own[lane].saturating_sub(next[lane].saturating_add(weight as u16));
-            }
-            own
-        };
-        heaviest < 1 << 14 && sweep(graph, &mut self.lanes, lower) && {
-            let farthest = self
-                .lanes
-                .as_flattened()
-                .iter()
-                .map(|distance| distance.wrapping_add(1))
-                .max();
-            u32::from(farthest.unwrap_or(0)) + heaviest < u16::MAX.into()
+        self.lanes.resize(graph.len() * self.width, i16::MAX);
+        goals.for_each(|(slot, lane)| self.lanes[slot as usize * self.width + lane] = ZERO);
+        match self.width {
+            8 => self.sweep_all::<8>(graph, directions),
+            16 => self.sweep_all::<16>(graph, directions),
+            24 => self.sweep_all::<24>(graph, directions),
+            _ => self.sweep_all::<LANES>(graph, directions),
         }
     }
 
-    /// After that, the first direction of each lane's way from a slot. A tie goes to the lowest.
+    /// After that, the weight of a lane's way from a slot.
     #[inline]
-    pub fn directions(&self, graph: &Graph, slot: usize) -> Lanes {
-        let (own, mut found) = (self.lanes[slot], [u16::from(STAY); LANES]);
-        for direction in (0..8).rev() {
-            let (next, weight) = (
-                &self.lanes[graph.targets[slot][direction] as usize],
-                graph.weights[slot][direction] as u16,
-            );
-            for lane in 0..LANES {
-                let leads_on =
-                    (next[lane].saturating_add(weight) == own[lane]) & (own[lane] != u16::MAX);
-                found[lane] = if leads_on {
-                    direction as u16
-                } else {
-                    found[lane]
-                };
-            }
+    pub fn distance(&self, slot: usize, lane: usize) -> Option<u32> {
+        let value = self.lanes[slot * self.width + lane];
+        (value != i16::MAX).then(|| value.abs_diff(ZERO).into())
+    }
+
+    #[inline(never)]
+    fn sweep_all<const N: usize>(&mut self, graph: &Graph, directions: &mut [u8]) -> bool {
+        self.weights.resize(graph.len(), [0; 8]);
+        // At least the heaviest, and less than twice that.
+        let mut heaviest = 0;
+        for (short, &weight) in self
+            .weights
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(graph.weights.as_flattened())
+        {
+            *short = weight as i16 & i16::MAX;
+            heaviest |= weight.wrapping_add(1);
         }
-        found
+        let lanes = self.lanes.as_chunks_mut::<N>().0;
+        let lower = |own: [i16; N], next: [i16; N], weight: i16| {
+            let mut lowest = own;
+            for lane in 0..N {
+                lowest[lane] = own[lane].min(next[lane].saturating_add(weight));
+            }
+            lowest
+        };
+        if heaviest >= 1 << 14 || !sweep(graph, &self.weights, lanes, lower) {
+            return false;
+        }
+        // "No way" wraps round to the least.
+        let farthest = lanes
+            .as_flattened()
+            .iter()
+            .map(|value| value.wrapping_add(1))
+            .max();
+        if i32::from(farthest.unwrap_or(ZERO)) + heaviest as i32 >= i16::MAX.into() {
+            return false;
+        }
+        write_directions(graph, &self.weights, lanes, directions);
+        true
     }
 
     /// Lowers each slot's cost to that of its cheapest way to another slot plus that slot's.
     pub fn flood(&mut self, graph: &Graph, costs: &mut [u64]) {
-        if !sweep(graph, costs, |own, next, weight| {
-            own.min(through(graph, next, weight))
-        }) {
+        let lower = |own: u64, next, weight| own.min(through(graph, next, weight));
+        if !sweep(graph, &graph.weights, costs, lower) {
             self.list_incoming(graph);
             self.dijkstra(graph, costs);
         }
@@ -176,45 +194,109 @@ fn through(graph: &Graph, cost: u64, weight: u32) -> u64 {
     })
 }
 
-/// Sweeps until nothing changes. Returns false if it gave up.
+/// The first direction of each lane's way from each slot. A tie goes to the lowest.
 #[inline(always)]
-fn sweep<T: Copy + PartialEq>(
+fn write_directions<const N: usize>(
     graph: &Graph,
-    values: &mut [T],
-    lower: impl Fn(T, T, u32) -> T,
-) -> bool {
-    (0..MAX_SWEEPS).any(|round| {
-        let mut changed = false;
-        // The neighbour that was just written comes last, so that the others need not wait for it.
-        if round % 2 == 0 {
-            for slot in 0..values.len() {
-                changed |= settle(graph, values, slot, [5, 6, 7, 4], &lower);
+    weights: &[[i16; 8]],
+    lanes: &[[i16; N]],
+    directions: &mut [u8],
+) {
+    let width = lanes.len().div_ceil(2);
+    for first in (0..width).step_by(8) {
+        // Eight bytes of each lane, which are then written at once.
+        let mut words = [[0u16; N]; 4];
+        for place in 0..16 {
+            let slot = (2 * first + place).min(lanes.len() - 1);
+            let (own, targets, weights) = (lanes[slot], &graph.targets[slot], &weights[slot]);
+            // How far the direction is below `STAY`.
+            let mut found = [0i16; N];
+            for direction in 0..8 {
+                let next = lanes[targets[direction] as usize];
+                for lane in 0..N {
+                    let leads_on = next[lane].saturating_add(weights[direction]) == own[lane];
+                    found[lane] = found[lane].max(-i16::from(leads_on) & (8 - direction as i16));
+                }
             }
-        } else {
-            for slot in (0..values.len()).rev() {
-                changed |= settle(graph, values, slot, [1, 2, 3, 0], &lower);
+            let word = &mut words[place / 4];
+            for lane in 0..N {
+                let found = found[lane] & -i16::from(own[lane] != i16::MAX);
+                word[lane] = word[lane] >> 4 | (u16::from(STAY) - found as u16) << 12;
             }
         }
-        // A sweep leaves its own directions settled, unless they lead to another storey.
-        !changed
-            && round > 0
-            && (graph.slots.upper.is_empty()
-                || !(0..values.len()).fold(false, |changed, slot| {
-                    changed | settle(graph, values, slot, [0, 1, 2, 3, 4, 5, 6, 7], &lower)
-                }))
-    })
+        for (lane, directions) in (0..N).zip(directions.chunks_exact_mut(width)) {
+            let word = (0..4).fold(0, |word, i| word | u64::from(words[i][lane]) << (16 * i));
+            match &mut directions[first..] {
+                rest @ [_, _, _, _, _, _, _, _, ..] => {
+                    rest[..8].copy_from_slice(&word.to_le_bytes())
+                }
+                rest => rest.copy_from_slice(&word.to_le_bytes()[..rest.len()]),
+            }
+        }
+    }
+}
+
+/// Sweeps until nothing changes. Returns false if it gave up.
+#[inline(always)]
+fn sweep<T: Copy + PartialEq, W: Copy>(
+    graph: &Graph,
+    weights: &[[W; 8]],
+    values: &mut [T],
+    lower: impl Fn(T, T, W) -> T,
+) -> bool {
+    let (count, span) = (values.len(), SPAN as usize);
+    let (targets, weights) = (&graph.targets[..count], &weights[..count]);
+    let all = (1u64 << count.div_ceil(span).min(span + 1)) - 1;
+    // The rows that a forward and a backward sweep must still look at.
+    let mut stale = [all; 2];
+    for round in 0..MAX_SWEEPS as usize {
+        let mut ahead = all;
+        while stale[round % 2] & ahead != 0 {
+            let rows = stale[round % 2] & ahead;
+            let row = if round % 2 == 0 {
+                rows.trailing_zeros()
+            } else {
+                rows.ilog2()
+            } as usize;
+            let slots = row * span..if row < span { (row + 1) * span } else { count };
+            let mut changed = false;
+            // The neighbour that was just written comes last, so that the others need not wait for it.
+            if round % 2 == 0 {
+                for slot in slots {
+                    changed |= settle(targets, weights, values, slot, [5, 6, 7, 4], &lower);
+                }
+                ahead = all & !1 << row;
+            } else {
+                for slot in slots.rev() {
+                    changed |= settle(targets, weights, values, slot, [1, 2, 3, 0], &lower);
+                }
+                ahead = (1 << row) - 1;
+            }
+            stale[round % 2] &= !(1 << row);
+            if changed {
+                stale[1 - round % 2] |= 1 << row;
+                stale[0] |= 2 << row & all | graph.irregular_rows;
+                stale[1] |= 1 << row >> 1 | graph.irregular_rows;
+            }
+        }
+        if stale == [0; 2] {
+            return true;
+        }
+    }
+    false
 }
 
 /// Lowers a slot's value by way of some of its edges. Returns whether that changed it.
 #[inline(always)]
-fn settle<T: Copy + PartialEq, const N: usize>(
-    graph: &Graph,
+fn settle<T: Copy + PartialEq, W: Copy>(
+    targets: &[[u32; 8]],
+    weights: &[[W; 8]],
     values: &mut [T],
     slot: usize,
-    directions: [usize; N],
-    lower: &impl Fn(T, T, u32) -> T,
+    directions: [usize; 4],
+    lower: &impl Fn(T, T, W) -> T,
 ) -> bool {
-    let (targets, weights, old) = (&graph.targets[slot], &graph.weights[slot], values[slot]);
+    let (targets, weights, old) = (&targets[slot], &weights[slot], values[slot]);
     let mut new = old;
     for direction in directions {
         new = lower(new, values[targets[direction] as usize], weights[direction]);

@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::graph::{Graph, Jump, NO_STEP};
-use super::slots::{PLACES, Slots, beside};
+use super::slots::{INSIDE, PLACES, SPAN, Slots, all_beside, beside};
 use super::sweep::{self, FAR, LANES, STAY, Sweeper};
 use crate::tiles::direction::{OFFSETS, is_diagonal, turn};
 use crate::tiles::tile_regions::{NO_COMPONENT, number, unite};
@@ -142,7 +142,7 @@ impl Table {
     }
 
     /// The numbers of the portals on a side.
-    #[inline]
+    #[cfg(feature = "serde")]
     pub fn side(&self, side: usize) -> core::ops::Range<usize> {
         side.checked_sub(1)
             .map_or(0, |before| self.sides[before] as usize)..self.sides[side] as usize
@@ -152,6 +152,13 @@ impl Table {
     #[inline]
     pub fn first_landing(&self) -> usize {
         self.sides[3] as usize + self.jumps.len()
+    }
+
+    /// The number of the landing at a slot.
+    pub fn landing(&self, slot: u32) -> Option<usize> {
+        let first = self.first_landing();
+        let place = self.portals[first..].binary_search_by_key(&slot, |portal| portal.slot);
+        Some(first + place.ok()?)
     }
 
     /// The end of an edge.
@@ -249,6 +256,21 @@ impl Table {
         let (mut is_two_way, mut least_costs) = (true, [NO_STEP; 2]);
         for (slot, (targets, costs)) in graph.targets.iter().zip(&graph.costs).enumerate() {
             let (mut sum, mut length) = (0, 0);
+            // Most nodes have all the usual edges, and no cost near the limit.
+            let is_full = INSIDE.get(slot) == Some(&u8::MAX)
+                && *targets == all_beside(slot)
+                && costs.iter().fold(0, |all, cost| all | cost) < 1 << 40;
+            if is_full {
+                let around = &graph.targets[beside(slot, 5)..=beside(slot, 1)];
+                for direction in 0..8 {
+                    let back = around[beside(SPAN as usize + 1, direction)][turn(direction, 4)];
+                    is_two_way &= back == slot as u32;
+                    least_costs[direction % 2] = least_costs[direction % 2].min(costs[direction]);
+                }
+                let sum = costs.iter().sum::<u64>() as i64;
+                prices.push(Some(sum as f32 * 128.0 / (4.0 * (128.0 + 181.0))));
+                continue;
+            }
             for direction in 0..8 {
                 let (to, mut cost) = (targets[direction], costs[direction]);
                 if to as usize == slot {
@@ -272,12 +294,11 @@ impl Table {
             prices.push((length > 0).then(|| sum as f32 * 128.0 / length as f32));
         }
         (self.is_two_way, self.least_costs) = (is_two_way, least_costs);
-        let (least, most) = prices
-            .iter()
-            .flatten()
-            .fold((u64::MAX, 0), |(least, most), &price| {
-                (least.min(price as u64), most.max(price as u64))
-            });
+        // The bits of positive floats sort as the floats do.
+        let bits = prices.iter().flatten().map(|price| price.to_bits());
+        let [least, most] = [bits.clone().min(), bits.max()]
+            .map(|bits| bits.map(|bits| f32::from_bits(bits) as u64));
+        let (least, most) = (least.unwrap_or(u64::MAX), most.unwrap_or(0));
         self.price_range = if least < most - most / 100 {
             [least, most]
         } else {
@@ -354,28 +375,14 @@ impl Table {
             let goals = portals
                 .iter()
                 .filter(|it| group.contains(&(it.lane as usize)));
-            is_easy = is_easy
-                && sweeper.sweep_lanes(graph, goals.map(|it| (it.slot, it.lane as usize - first)));
+            let goals = goals.map(|it| (it.slot, it.lane as usize - first));
+            let own = &mut directions[group.start * width..group.end * width];
+            is_easy = is_easy && sweeper.sweep_lanes(graph, goals, own);
             if is_easy {
-                for pair in 0..width {
-                    let (even, odd) = (
-                        sweeper.directions(graph, 2 * pair),
-                        sweeper.directions(graph, (2 * pair + 1).min(count - 1)),
-                    );
-                    for lane in group.clone() {
-                        directions[lane * width + pair] =
-                            (even[lane % LANES] | odd[lane % LANES] << 4) as u8;
-                    }
-                }
-                let weight = |distance: u16| {
-                    if distance == u16::MAX {
-                        NO_WAY
-                    } else {
-                        distance.into()
-                    }
-                };
                 group.for_each(|lane| {
-                    fill_column(lane, &|slot| weight(sweeper.lanes[slot][lane - first]))
+                    fill_column(lane, &|slot| {
+                        sweeper.distance(slot, lane - first).unwrap_or(NO_WAY)
+                    })
                 });
                 continue;
             }

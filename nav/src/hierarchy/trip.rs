@@ -4,11 +4,13 @@ use alloc::vec::Vec;
 
 use glam::IVec2;
 
+use super::blocks::Gate;
 use super::goals::Goals;
 use super::meeting::Meeting;
-use super::portals::{Gate, Heading, ORIGIN, Parent, Portals};
+use super::path::PathWriter;
+use super::portals::{ORIGIN, Parent, Portals};
 use super::route_hierarchy::RouteHierarchy;
-use super::slots::{Address, corner};
+use super::slots::Address;
 use super::sweep::FAR;
 use crate::SearchSpace;
 use crate::engine::plan::MAX_AREAS;
@@ -37,8 +39,8 @@ pub(crate) struct PortalTrip {
     /// The slots of that way after the start, unless a flood tells them.
     way: Vec<u32>,
     meeting: Meeting,
-    /// The closed state with the lowest estimate.
-    nearest: Option<u32>,
+    /// The closed state with the lowest estimate, and that.
+    nearest: Option<(u32, f32)>,
     chain: Vec<(Gate, Parent)>,
     stack: Vec<u32>,
     /// The keys of the route.
@@ -165,7 +167,9 @@ impl PortalTrip {
             }
             let entered = |gate: Gate, block: usize, cost: u64, state| {
                 let portals = &hierarchy.tables[gate.tile].portals;
-                if goals.is_joined(hierarchy, gate.tile, portals[gate.portal].slot) {
+                if goals.may_be_in(gate.tile)
+                    && goals.is_joined(hierarchy, gate.tile, portals[gate.portal].slot)
+                {
                     let walked = goals.walked(hierarchy, gate).map(|walked| walked.0);
                     let total = cost.saturating_add(walked.unwrap_or_else(|| {
                         finishes.resize(finishes.len().max(block + 1), None);
@@ -188,16 +192,12 @@ impl PortalTrip {
                     }
                 }
             };
-            let Some(state) =
-                portals.expand(hierarchy, Heading::Forwards, limit, &estimate, entered)
-            else {
+            let Some(closed) = portals.expand(hierarchy, limit, &estimate, entered) else {
                 return Some(best.is_some());
             };
             *expanded += 1;
-            if nearest.is_none_or(|other| {
-                portals.estimates[state as usize] < portals.estimates[other as usize]
-            }) {
-                *nearest = Some(state);
+            if nearest.is_none_or(|other| closed.1 < other.1) {
+                *nearest = Some(closed);
             }
         }
     }
@@ -209,16 +209,14 @@ impl PortalTrip {
         let mut state = if self.best.is_some() {
             finish.map(|finish| finish.1)
         } else {
-            self.nearest
+            self.nearest.map(|nearest| nearest.0)
         }
         .unwrap_or(ORIGIN);
         self.chain.clear();
         while state != ORIGIN {
-            self.chain.push((
-                self.portals.gate(state),
-                self.portals.parents[state as usize],
-            ));
-            state = self.portals.parents[state as usize].state;
+            self.chain
+                .push((self.portals.blocks.gate(state), self.portals.parent(state)));
+            state = self.portals.parent(state).state;
         }
         let (mut writer, (tile, start)) = (
             PathWriter::new(space, hierarchy, &mut self.path),
@@ -299,11 +297,11 @@ impl PortalTrip {
             let portals = hierarchy.tables[block.tile]
                 .portals
                 .iter()
-                .zip(&self.portals.costs[block.first..]);
+                .zip(block.states());
             self.stack.clear();
             self.stack.extend(
                 portals
-                    .filter(|(_, cost)| **cost != FAR)
+                    .filter(|&(_, state)| self.portals.is_reached(state))
                     .map(|(portal, _)| portal.slot),
             );
             let starts = self.starts.iter().filter(|start| start.0 == block.tile);
@@ -339,8 +337,8 @@ impl PortalTrip {
 fn cells_of(portals: &Portals, hierarchy: &RouteHierarchy) -> impl Iterator<Item = Rect> {
     portals
         .blocks
-        .iter()
-        .map(|block| hierarchy.tiling.cells(block.tile).grown(1))
+        .tiles()
+        .map(|tile| hierarchy.tiling.cells(tile).grown(1))
 }
 
 fn estimator(hierarchy: &RouteHierarchy, targets: &Targets) -> impl Fn(IVec2) -> u64 {
@@ -357,55 +355,5 @@ impl RouteHierarchy {
             [from.x as u64, from.y as u64, to.x as u64, to.y as u64, cost]
         });
         mix_all(shortcuts.chain(self.least_costs))
-    }
-}
-
-/// Turns slots into the keys of a path.
-pub(super) struct PathWriter<'a, S> {
-    space: &'a S,
-    hierarchy: &'a RouteHierarchy,
-    path: &'a mut Vec<u64>,
-    /// The last tile, and its corner.
-    tile: (usize, IVec2),
-    is_whole: bool,
-}
-
-impl<'a, S: SearchSpace> PathWriter<'a, S> {
-    pub fn new(space: &'a S, hierarchy: &'a RouteHierarchy, path: &'a mut Vec<u64>) -> Self {
-        path.clear();
-        Self {
-            space,
-            hierarchy,
-            path,
-            tile: (0, IVec2::ZERO),
-            is_whole: true,
-        }
-    }
-
-    /// A node that is the last one again is left out.
-    #[inline]
-    pub fn push(&mut self, tile: usize, slot: u32) {
-        if tile != self.tile.0 {
-            self.tile = (tile, corner(&self.hierarchy.tiling, tile));
-        }
-        let address = self.hierarchy.tables[tile]
-            .slots
-            .address(slot)
-            .moved(self.tile.1);
-        let is_on_grid = self.hierarchy.tiling.all_cells().contains(address.cell);
-        match self
-            .space
-            .tiles()
-            .filter(|_| is_on_grid)
-            .and_then(|tiles| self.space.key(address.node(tiles)?))
-        {
-            Some(key) if self.path.last() == Some(&key) => {}
-            Some(key) => self.path.push(key),
-            None => self.is_whole = false,
-        }
-    }
-
-    pub fn finish(self) -> Option<()> {
-        self.is_whole.then_some(())
     }
 }

@@ -257,7 +257,9 @@ impl Stored for RouteHierarchy {
             hierarchy.tables[tile] = Arc::clone(table);
         }
         hierarchy.seen = Seen(wire.stamps.map(|stamps| Paged::of(0, stamps)));
-        hierarchy.list_arrivals();
+        hierarchy.find_least_steps();
+        hierarchy.list_arrivals(0..tiling.count());
+        hierarchy.list_shortcuts();
         hierarchy.join_regions(
             &Vec::from_iter(0..tiling.count()),
             &mut Components::default(),

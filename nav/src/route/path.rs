@@ -12,28 +12,30 @@ pub(crate) fn write_path<S: SearchSpace>(
     route: &mut Route<S::Node>,
 ) -> bool {
     route.label(space, traveller);
-    let (alone, fast, mut last) = (traveller.alone(), space.built_in(Sealed), None);
-    keys.iter().all(|&key| {
-        let node = space.node(key);
-        let point = fast.map_or_else(|| space.position(node), |fast| fast.point(node, traveller));
-        let Some(last) = last.replace(node) else {
-            route.walk_to(node, point);
+    let (alone, fast) = (traveller.alone(), space.built_in(Sealed));
+    let point =
+        |node| fast.map_or_else(|| space.position(node), |fast| fast.point(node, traveller));
+    let Some(&first) = keys.first() else {
+        return true;
+    };
+    route.walk_to(space.node(first), point(space.node(first)));
+    let mut rest = keys;
+    loop {
+        rest = &rest[fast.map_or(0, |fast| fast.write_walks(rest, &alone, route))..];
+        let Some(&ends) = rest.first_chunk::<2>() else {
             return true;
         };
-        if let Some(cost) = fast.and_then(|fast| fast.plain_walk([last, node], &alone)) {
-            route.cost = route.cost + cost;
-            route.walk_to(node, point);
-            return true;
+        let Some(step) = step_between(space, &alone, ends.map(|key| space.node(key)), |_| true)
+        else {
+            return false;
+        };
+        route.cost = route.cost + step.cost;
+        let node = space.node(ends[1]);
+        if step.teleport {
+            route.teleport_to(node, point(node), step.link);
+        } else {
+            route.walk_to(node, point(node));
         }
-        step_between(space, &alone, [last, node], |_| true)
-            .inspect(|step| {
-                route.cost = route.cost + step.cost;
-                if step.teleport {
-                    route.teleport_to(node, point, step.link)
-                } else {
-                    route.walk_to(node, point)
-                }
-            })
-            .is_some()
-    })
+        rest = &rest[1..];
+    }
 }

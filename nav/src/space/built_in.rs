@@ -1,14 +1,15 @@
 //! The fast paths of this crate's own spaces.
 
-use glam::Vec3;
+use glam::{IVec2, Vec3};
 
 use super::search_space::SearchSpace;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
 use crate::engine::records::{Trail, Visit};
+use crate::hierarchy::sheet::Sheet;
 use crate::tiles::rect::Rect;
 use crate::tiles::stamps::Stamps;
-use crate::{Cost, LinkId, Route, Step, Traveller};
+use crate::{LinkId, Route, Step, Traveller};
 
 /// Other crates cannot name this, so they can neither call nor override the hook that takes it.
 pub struct Sealed;
@@ -46,23 +47,25 @@ pub trait BuiltIn<N> {
     /// Visits the keys of the nodes that `explore` skipped between one of its route and the next.
     fn skipped(&self, _from: u64, _to: Visit, _visit: &mut dyn FnMut(u64)) {}
 
-    /// If all of a node's steps are walks to the first nodes of neighbouring cells, which cost the same
-    /// both ways: their directions as bits. It writes the `costs` of those that are `wanted`.
-    ///
-    /// For a traveller with a radius, one of them is a step only if its end has the reverse.
-    fn plain_walks(
+    /// Fills in a blank sheet for the tile at `corner`. Returns false if it has no quick way to.
+    fn read_sheet(
         &self,
-        _node: N,
+        _corner: IVec2,
         _traveller: &Traveller,
-        _wanted: u8,
-        _costs: &mut [u64; 8],
-    ) -> Option<u8> {
+        _sheet: &mut Sheet<'_, N>,
+    ) -> bool {
+        false
+    }
+
+    /// The key of the first node of a cell on the grid, where that is quickly told.
+    fn first_key(&self, _cell: IVec2) -> Option<u64> {
         None
     }
 
-    /// The cost of a step that the traveller is known to have, where that is quickly told.
-    fn plain_walk(&self, _ends: [N; 2], _traveller: &Traveller) -> Option<Cost> {
-        None
+    /// The first of `keys` is the end of `route`, and the traveller is known to have a step from each
+    /// to the next. Appends as many as are plain walks, and returns their number.
+    fn write_walks(&self, _keys: &[u64], _traveller: &Traveller, _route: &mut Route<N>) -> usize {
+        0
     }
 
     /// A hash of all that decides a traveller's steps out of some cells, if that is quickly told.

@@ -20,3 +20,11 @@ pub(crate) fn mix_all(values: impl IntoIterator<Item = u64>) -> u64 {
 pub(crate) fn bits(value: f32) -> u64 {
     u64::from((value + 0.0).to_bits())
 }
+
+/// A quick step for hashing many values. Mix the result at the end.
+#[inline(always)]
+pub(crate) fn stir(hash: u64, value: u64) -> u64 {
+    (hash ^ value)
+        .wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        .rotate_left(29)
+}

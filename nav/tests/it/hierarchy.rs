@@ -351,3 +351,27 @@ fn one_who_takes_a_new_route_from_a_field_at_every_step_arrives() {
         );
     });
 }
+
+#[test]
+fn a_batch_with_a_hierarchy_gives_the_routes_of_single_searches() {
+    let (grid, mut rng) = (marsh(200), Rng::new(3));
+    let (hierarchy, nodes) = (
+        RouteHierarchy::new(&grid).unwrap(),
+        nodes_for(&grid, &Traveller::new()),
+    );
+    let exact =
+        Vec::from_iter((0..60).map(|_| RouteQuery::new(rng.pick(&nodes), rng.pick(&nodes))));
+    let queries = Vec::from_iter(exact.iter().map(|query| query.with_hierarchy(&hierarchy)));
+    for mut batch in [NavBatch::new(&grid), NavBatch::sparse()] {
+        let mut routes = Vec::new();
+        let outcomes = batch.find(&grid, &queries, &mut routes);
+        for ((&query, &outcome), route) in queries.iter().zip(outcomes).zip(&routes) {
+            assert!((outcome, route.clone()) == find(&grid, query));
+        }
+        // Only a route over portals can be dearer than the cheapest.
+        let is_dearer = |(&query, route): (_, &Route<_>)| {
+            route.exact_cost() > find(&grid, query).1.exact_cost()
+        };
+        assert!(exact.iter().zip(&routes).any(is_dearer));
+    }
+}
