@@ -128,6 +128,8 @@ pub(crate) struct Avoidance {
     pub bearing: i8,
     /// How many sides of them it has found shut.
     pub shut_sides: u8,
+    /// Nobody can come near enough to brake for before it next thinks.
+    pub is_alone: bool,
 }
 
 impl Body {

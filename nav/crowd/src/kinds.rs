@@ -100,13 +100,20 @@ impl Kinds {
         Ok(number as u8)
     }
 
-    pub fn repair<G: WalkGrid>(&mut self, grid: &G) -> Result<(), CrowdError> {
-        for kind in self.0.iter_mut().filter(|kind| kind.users > 0) {
-            if !kind.hierarchy.is_current(grid) {
+    pub fn repair<G: WalkGrid + Sync>(&mut self, grid: &G) -> Result<(), CrowdError> {
+        let is_stale = |kind: &Kind| kind.users > 0 && !kind.hierarchy.is_current(grid);
+        let repair = |kind: &mut Kind| {
+            if is_stale(kind) {
                 kind.hierarchy.update(grid)?;
             }
+            Ok(())
+        };
+        #[cfg(feature = "parallel")]
+        if self.0.iter().filter(|kind| is_stale(kind)).count() > 1 {
+            use rayon::prelude::*;
+            return self.0.par_iter_mut().try_for_each(repair);
         }
-        Ok(())
+        self.0.iter_mut().try_for_each(repair)
     }
 
     /// With `is_same_ground`, hierarchies for the same travellers are kept, with their warm memory.

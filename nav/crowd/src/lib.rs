@@ -5,24 +5,27 @@
 //! use underfoot_crowd::{Agent, AgentStatus, Crowd};
 //! use underfoot_nav::{NavGrid, Obstacle};
 //!
-//! let mut grid = NavGrid::new([40, 20])?;
-//! let mut crowd = Crowd::new(&grid)?;
-//! let scout = crowd.add(&grid, Agent::new([2.0, 0.0, 10.0]).with_speed(4.0))?;
-//! crowd.send(&[scout], [38.0, 0.0, 10.0])?;
+//! fn main() -> Result<(), Box<dyn std::error::Error>> {
+//!     let mut grid = NavGrid::new([40, 20])?;
+//!     let mut crowd = Crowd::new(&grid)?;
+//!     let scout = crowd.add(&grid, Agent::new([2.0, 0.0, 10.0]).with_speed(4.0))?;
+//!     crowd.send(&[scout], [38.0, 0.0, 10.0])?;
 //!
-//! for tick in 0..450 {
-//!     if tick == 30 {
-//!         grid.stamp(Obstacle::circle([20.0, 10.0], 5.0))?; // The crowd notices by itself.
+//!     for tick in 0..450 {
+//!         if tick == 30 {
+//!             grid.stamp(Obstacle::circle([20.0, 10.0], 5.0))?; // The crowd notices by itself.
+//!         }
+//!         crowd.step(&grid, 1.0 / 30.0)?;
 //!     }
-//!     crowd.step(&grid, 1.0 / 30.0)?;
+//!     assert_eq!(crowd.agent(scout).map(|it| it.status), Some(AgentStatus::Arrived));
+//!     Ok(())
 //! }
-//! assert_eq!(crowd.agent(scout).map(|it| it.status), Some(AgentStatus::Arrived));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! A [`Crowd`] runs on a [`FloorGrid`](underfoot_nav::FloorGrid) or a
-//! [`NavGrid`](underfoot_nav::NavGrid). Lengths are in metres, Y is up, and an agent's position is
-//! its feet. It holds up to 1,048,576 agents of up to 64 kinds; see [`Crowd::add`].
+//! [`NavGrid`](underfoot_nav::NavGrid). The grids come from `underfoot-nav`, so depend on both crates.
+//! Lengths are in metres, Y is up, and an agent's position is its feet.
+//! It holds up to 1,048,576 agents of up to 64 kinds; see [`Crowd::add`].
 //!
 //! # Features
 //!

@@ -190,6 +190,7 @@ impl Crowd {
         let body = &mut self.state.bodies[place];
         if body.is_on_floor() {
             body.velocity = capped(body.velocity + velocity, VELOCITY.1);
+            body.avoidance.is_alone = false;
         }
         Ok(())
     }

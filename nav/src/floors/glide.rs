@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::floor_grid::FloorGrid;
 use super::node::FloorNode;
 use super::store::{FloorRef, Store};
-use super::tile::{SEALED, SHIFTED, SLOPED};
+use super::tile::{Kind, Lie, SEALED, SHIFTED, SLOPED, Tile};
 use crate::Tags;
 use crate::surface::ground::{Body, HALF_DIAGONAL};
 use crate::tiles::direction::{OFFSETS, turn};
@@ -14,20 +14,47 @@ use crate::tiles::tiling::{SIDE, place_in_tile};
 impl FloorGrid {
     /// Where a walk ends and the dearest ground on it, if the clearances show that nothing is in its way.
     /// Otherwise the walls must be looked at.
-    #[inline]
+    #[inline(always)]
     pub(super) fn glide_over(&self, body: &Body<'_>, from: Vec3, to: Vec2) -> Option<(Vec3, f32)> {
-        let (store, layout, traveller) = (&self.store, &self.store.layout, body.traveller);
+        let (store, layout) = (&self.store, &self.store.layout);
         let in_cells = |point: Vec2| (point - layout.origin.xz()) / layout.cell_size;
         let (start, end) = (in_cells(from.xz()), in_cells(to));
         let is_on_grid =
             |at: Vec2| at.cmpge(Vec2::ZERO).all() && at.cmplt(layout.size.as_vec2()).all();
         // A wide body keeps its whole disc off what it avoids, which no clearance tells.
-        let minds_tags = traveller.avoid != Tags::NONE && self.tagged_tiles > 0;
+        let minds_tags = body.traveller.avoid != Tags::NONE && self.tagged_tiles > 0;
         if !(is_on_grid(start) && is_on_grid(end)) || minds_tags {
             return None;
         }
-        let (cell, last) = (start.as_ivec2(), end.as_ivec2());
-        let mut floor = self.floor_in(cell, from.y)?;
+        let (cell, last) = (whole_cells(start), whole_cells(end));
+        let (y, cost) = match store.open_tiles([cell, last]) {
+            Some([first, tile]) => {
+                let place = if first.lie == Lie::Level {
+                    0
+                } else {
+                    place_in_tile(cell)
+                };
+                Some(())
+                    .filter(|()| (first.heights[place] - from.y).abs() < store.storey_reach())?;
+                (
+                    store.open_height(tile, last, end - last.as_vec2() - 0.5),
+                    dearer(1.0, body, tile.palette[0]),
+                )
+            }
+            None => self.glide_by_cells(body, from.y, [start, end])?,
+        };
+        Some((Vec3::new(to.x, y, to.y), cost))
+    }
+
+    /// The same from feet at height `y`, between two points that are measured in cells.
+    fn glide_by_cells(
+        &self,
+        body: &Body<'_>,
+        y: f32,
+        [start, end]: [Vec2; 2],
+    ) -> Option<(f32, f32)> {
+        let (store, cell, last) = (&self.store, whole_cells(start), whole_cells(end));
+        let mut floor = self.floor_in(cell, y)?;
         let (needed, mut cost) = (body.radius + HALF_DIAGONAL, 1.0);
         let (way, mut left) = (end - start, (last - cell).abs());
         let directions = [
@@ -45,14 +72,7 @@ impl FloorGrid {
             if self.least_clearance(floor) < needed || floor.has(SEALED) {
                 return None;
             }
-            let kind = floor.kind();
-            let here = kind.cost
-                * if kind.tags == Tags::NONE {
-                    1.0
-                } else {
-                    traveller.weight(kind.tags)
-                };
-            cost = if here > cost { here } else { cost };
+            cost = dearer(cost, body, floor.kind());
             if left == IVec2::ZERO {
                 break;
             }
@@ -70,24 +90,13 @@ impl FloorGrid {
                 );
             }
         }
-        let y = store.height(floor, end - last.as_vec2() - 0.5);
-        Some((Vec3::new(to.x, y, to.y), cost))
+        Some((store.height(floor, end - last.as_vec2() - 0.5), cost))
     }
 
     /// The floor of a cell that feet at height `y` stand on.
     #[inline(always)]
     pub(super) fn floor_in(&self, cell: IVec2, y: f32) -> Option<FloorRef<'_>> {
-        let (store, walker) = (&self.store, self.store.settings.walker);
-        let on_slope =
-            walker.max_step() + store.layout.cell_size * store.max_gradient.clamp(0.0, 4.0);
-        let mut best = (
-            if walker.height() > on_slope {
-                walker.height()
-            } else {
-                on_slope
-            },
-            None,
-        );
+        let (store, mut best) = (&self.store, (self.store.storey_reach(), None));
         for floor in store.column(cell) {
             if (floor.y() - y).abs() < best.0 {
                 best = ((floor.y() - y).abs(), Some(floor));
@@ -97,7 +106,92 @@ impl FloorGrid {
     }
 }
 
+/// The greater of `cost` and what a kind of floor costs a body.
+#[inline(always)]
+fn dearer(cost: f32, body: &Body<'_>, kind: Kind) -> f32 {
+    let here = match kind.tags {
+        Tags::NONE => kind.cost,
+        tags => kind.cost * body.traveller.weight(tags),
+    };
+    if here > cost { here } else { cost }
+}
+
+/// The cell of a point that is on the grid. Adding 2²³ leaves a float's whole part in its low bits,
+/// which is faster than a cast that must allow for any value.
+#[inline(always)]
+fn whole_cells(at: Vec2) -> IVec2 {
+    const SHIFT: f32 = (1 << 23) as f32;
+    let whole = |it: f32| {
+        let rounded = it + SHIFT;
+        (rounded.to_bits() - SHIFT.to_bits()) as i32 - i32::from(rounded - SHIFT > it)
+    };
+    IVec2::new(whole(at.x), whole(at.y))
+}
+
 impl Store {
+    /// How far above or below a floor feet may be, and still stand on it.
+    #[inline(always)]
+    fn storey_reach(&self) -> f32 {
+        let walker = &self.settings.walker;
+        let on_slope =
+            walker.max_step() + self.layout.cell_size * self.max_gradient.clamp(0.0, 4.0);
+        if walker.height() > on_slope {
+            walker.height()
+        } else {
+            on_slope
+        }
+    }
+
+    /// The tiles of two cells, if they and any that lie between them are open and of one kind.
+    #[inline(always)]
+    fn open_tiles(&self, [a, b]: [IVec2; 2]) -> Option<[&Tile; 2]> {
+        let tile = |cell| &*self.tiles[self.layout.tiling.index_of(cell)];
+        let (first, moved) = (Some(tile(a)).filter(|it| it.lie != Lie::Broken)?, a ^ b);
+        if (moved.x | moved.y) < SIDE {
+            return Some([first; 2]);
+        }
+        let is_alike = |cell| tile(cell).lie != Lie::Broken && tile(cell).palette == first.palette;
+        ((a - b).abs().max_element() <= SIDE
+            && [b, a.with_x(b.x), b.with_x(a.x)].into_iter().all(is_alike))
+        .then(|| [first, tile(b)])
+    }
+
+    /// [`Self::height`] in a tile that is open.
+    #[inline(always)]
+    fn open_height(&self, tile: &Tile, cell: IVec2, offset: Vec2) -> f32 {
+        let side = IVec2::ONE - 2 * IVec2::from(offset.cmplt(Vec2::ZERO));
+        let (moved, index) = ((cell + side) ^ cell, place_in_tile(cell));
+        let is_inside = (moved.x | moved.y) & !(SIDE - 1) == 0;
+        let is_level =
+            |by: IVec2| self.tiles[self.layout.tiling.index_of(cell + by)].lie == Lie::Level;
+        match tile.lie {
+            Lie::Level if is_inside || is_level(side.with_y(0)) && is_level(side.with_x(0)) => {
+                tile.heights[0]
+            }
+            Lie::Rolling if is_inside => {
+                let at = |by: i32| tile.heights[index.wrapping_add_signed(by as isize)];
+                let (y, along_x, along_z) = (at(0), at(side.x), at(side.y * SIDE));
+                if along_x == y && along_z == y {
+                    return y;
+                }
+                let twist = at(side.x + side.y * SIDE) - along_x - (along_z - y);
+                blend(y, [along_x, along_z], twist, offset)
+            }
+            _ => self.height(
+                FloorRef {
+                    node: FloorNode {
+                        cell,
+                        layer: 0,
+                        floors: 1,
+                    },
+                    tile,
+                    index,
+                },
+                offset,
+            ),
+        }
+    }
+
     /// [`Self::joined`], sped up for a neighbour on the same layer of the same tile.
     #[inline(always)]
     fn beside<'a>(&'a self, from: FloorRef<'a>, direction: usize) -> Option<FloorRef<'a>> {
@@ -139,8 +233,7 @@ impl Store {
         let twist = beside.map_or(0.0, |beside| {
             self.height_beside(beside, z).0 - beside.y() - (along_z - y)
         });
-        let share = offset.abs();
-        y + (along_x - y) * share.x + (along_z - y + twist * share.x) * share.y
+        blend(y, [along_x, along_z], twist, offset)
     }
 
     /// The height that the ground round a floor has at the centre of its neighbour.
@@ -163,26 +256,39 @@ impl Store {
     }
 }
 
+/// The height at `offset` from a centre at `y`, given those of the next centres along X and Z.
+#[inline(always)]
+fn blend(y: f32, [along_x, along_z]: [f32; 2], twist: f32, offset: Vec2) -> f32 {
+    let share = offset.abs();
+    y + (along_x - y) * share.x + (along_z - y + twist * share.x) * share.y
+}
+
 #[cfg(test)]
 mod tests {
+    use super::Lie;
     use crate::store::mix::mix;
     use crate::{Floor, FloorGrid, FloorSource, Obstacle};
     use glam::{Vec2, Vec3, Vec3Swizzles};
 
-    /// Waves with a dear strip, a pit, and a deck over a part of them.
+    /// Waves with a dear strip, a pit, and a deck over a part of them. Beyond those lies open ground, on
+    /// which the waves end in a plain.
     struct Yard;
 
     impl FloorSource for Yard {
         fn floors(&self, x: f32, z: f32, mut visit: impl FnMut(Floor)) {
-            let (sin, cos) = libm::sincosf(x / 2.0);
+            let (sin, cos) = if x < 72.0 {
+                libm::sincosf(x / 2.0)
+            } else {
+                (libm::sinf(36.0), 0.0)
+            };
             if Vec2::new(x, z).distance(Vec2::splat(8.0)) > 2.0 {
                 visit(
                     Floor::new(sin)
                         .with_normal([-cos / 2.0, 1.0, 0.0])
-                        .with_cost(if z > 20.0 { 3.0 } else { 1.0 }),
+                        .with_cost(if (20.0..48.0).contains(&z) { 3.0 } else { 1.0 }),
                 );
             }
-            if x > 14.0 {
+            if x > 14.0 && x < 24.0 && z < 24.0 {
                 visit(Floor::new(4.0));
             }
         }
@@ -190,16 +296,17 @@ mod tests {
 
     #[test]
     fn a_glide_ends_where_a_trace_does() {
-        let mut grid = FloorGrid::builder([0.0; 2], [24.0; 2])
+        let mut grid = FloorGrid::builder([0.0; 2], [128.0; 2])
             .cell_size(0.5)
             .bake(&Yard)
             .unwrap();
         grid.stamp(Obstacle::circle([18.0, 6.0], 0.7)).unwrap();
         let (walk, mut glides) = (grid.walk(), 0);
-        for seed in 0..4000 {
+        for seed in 0..12_000 {
             let [x, y, z, a, b] =
                 [0, 1, 2, 3, 4].map(|it| (mix(5 * seed + it) >> 40) as f32 / (1 << 24) as f32);
-            let from = Vec3::new(24.0 * x, 4.0 * y, 24.0 * z);
+            let side = [24.0, 128.0, 128.0][seed as usize % 3];
+            let from = Vec3::new(side * x, 4.0 * y, side * z);
             let to = from + Vec3::new(a - 0.5, 0.0, b - 0.5) * [0.3, 20.0][seed as usize % 2];
             if let Some((point, cost)) = grid.glide_over(&walk.body(), from, to.xz()) {
                 let end = walk.cast_past_walls(from, to).unwrap();
@@ -210,6 +317,12 @@ mod tests {
                 glides += 1;
             }
         }
-        assert!(glides > 1000, "{glides}");
+        assert!(glides > 3000, "{glides}");
+        let has = |lie| grid.store.tiles.iter().any(|tile| tile.lie == lie);
+        assert!(
+            [Lie::Broken, Lie::Open, Lie::Rolling, Lie::Level]
+                .into_iter()
+                .all(has)
+        );
     }
 }

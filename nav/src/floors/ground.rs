@@ -195,7 +195,7 @@ impl Ground for FloorGrid {
         floor.map_or(f32::NAN, |floor| self.store.height(floor, offset))
     }
 
-    #[inline]
+    #[inline(always)]
     fn glide(&self, body: &Body<'_>, from: Vec3, to: Vec2) -> Option<(Vec3, f32)> {
         self.glide_over(body, from, to)
     }

@@ -47,6 +47,10 @@ impl FloorGrid {
             .iter()
             .for_each(|&tile| self.label_tile(tile, &mut work.leaders));
         for tile in work.tiles.drain(..) {
+            let lie = self.store.tiles[tile].find_lie();
+            if lie != self.store.tiles[tile].lie {
+                Arc::make_mut(&mut self.store.tiles[tile]).lie = lie;
+            }
             let stamp = self.survey_tile(tile, &mut work.components);
             let old = core::mem::replace(self.terms.at_mut(tile), stamp);
             self.stamps
@@ -203,7 +207,7 @@ impl FloorGrid {
                 .tiles
                 .iter()
                 .zip(&fresh.store.tiles)
-                .all(|(a, b)| a.records == b.records)
+                .all(|(a, b)| a.records == b.records && a.lie == b.find_lie())
         );
         assert!(self.stamps.blocks().eq(fresh.stamps.blocks()));
         assert!(self.links.slots.iter().eq(fresh.links.slots.iter()));

@@ -80,9 +80,24 @@ pub(super) struct Baked {
     pub flags: u8,
 }
 
+/// What can be said of all the floors of a tile at once.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Lie {
+    /// Nothing.
+    Broken,
+    /// Each cell has one floor, of one kind, that is joined to its eight neighbours and far from walls.
+    Open,
+    /// It is open, and every floor is `SLOPED`.
+    Rolling,
+    /// It is open and at one height, and no floor is `SLOPED`.
+    Level,
+}
+
 #[derive(Clone)]
 pub(super) struct Tile {
     pub is_loaded: bool,
+    /// It is found when an edit is sealed.
+    pub lie: Lie,
     /// Where each row's floors start, and each cell's within its row, with one more for the row's end.
     rows: [u32; ROW],
     cells: [u16; AREA + ROW],
@@ -146,6 +161,7 @@ impl Default for Tile {
     fn default() -> Self {
         Self {
             is_loaded: false,
+            lie: Lie::Broken,
             rows: [0; ROW],
             cells: [0; AREA + ROW],
             heights: Vec::new(),
@@ -212,6 +228,28 @@ impl Tile {
         }
     }
 
+    pub fn find_lie(&self) -> Lie {
+        let is_open = |record: &Record| {
+            (
+                record.joins,
+                record.clearance,
+                record.flags & (SEALED | SHIFTED),
+            ) == (u8::MAX, u8::MAX, 0)
+        };
+        let is_whole = self.records.len() == AREA && self.palette.len() == 1;
+        if !(is_whole && self.records.iter().all(is_open) && self.upper_floors() == 0) {
+            Lie::Broken
+        } else if self.heights.iter().zip(&self.records).all(|(y, record)| {
+            y.to_bits() == self.heights[0].to_bits() && record.flags & SLOPED == 0
+        }) {
+            Lie::Level
+        } else if self.records.iter().all(|it| it.flags & SLOPED != 0) {
+            Lie::Rolling
+        } else {
+            Lie::Open
+        }
+    }
+
     /// How many floors are not the lowest of their column.
     pub fn upper_floors(&self) -> usize {
         (0..AREA)
@@ -275,6 +313,7 @@ impl Tile {
         (self.is_loaded, self.rows, self.cells) = (other.is_loaded, other.rows, other.cells);
         (self.wall_cells, self.wall_rows, self.tags) =
             (other.wall_cells, other.wall_rows, other.tags);
+        self.lie = other.lie;
         copy(&mut self.heights, &other.heights);
         copy(&mut self.records, &other.records);
         copy(&mut self.kinds, &other.kinds);

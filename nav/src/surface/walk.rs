@@ -268,16 +268,27 @@ impl<'a, G: WalkGrid> Walk<'a, G> {
         self.grid.body(&self.traveller)
     }
 
+    #[inline(always)]
     fn slide_with(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        landing: impl Fn(&Body<'_>, Spot<G::Node>, usize) -> Option<G::Node>,
+    ) -> Option<Vec3> {
+        match self.grid.glide(&self.body(), from, to.xz()) {
+            Some((end, _)) => Some(end),
+            None => self.slide_past_walls(from, to, landing),
+        }
+    }
+
+    #[inline(never)]
+    fn slide_past_walls(
         &self,
         from: Vec3,
         mut to: Vec3,
         landing: impl Fn(&Body<'_>, Spot<G::Node>, usize) -> Option<G::Node>,
     ) -> Option<Vec3> {
         let body = self.body();
-        if let Some((end, _)) = self.grid.glide(&body, from, to.xz()) {
-            return Some(end);
-        }
         let mut spot = self.start(&body, from, to)?;
         let (mut way, mut last_normal) = (self.way(&body, spot, to.xz()), Vec2::ZERO);
         for _ in 0..TURNS {

@@ -77,7 +77,8 @@ pub(super) fn muster(
         .unwrap_or(0);
     let mut goals = take_nearest(
         &mut squares,
-        (middle + reach, weights),
+        // It ends in a broader block, which leaves the way there free.
+        (middle + reach, ahead + (1.0 - ahead) * 1.2),
         count * 3 / 2,
         full * 3 / 4,
     );

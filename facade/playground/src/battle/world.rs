@@ -26,6 +26,8 @@ pub const TICKS_A_SECOND: u32 = 20;
 const TICK: f32 = 1.0 / TICKS_A_SECOND as f32;
 /// The side of a cell of the terrain and of the floors, in metres.
 const CELL: f32 = 0.5;
+/// On more than these square metres the floors' cells are twice as wide, so that they bake in a second.
+const FINE_AREA: f32 = 512.0 * 512.0;
 /// The tiles of floors that are baked again in one tick.
 const TILE_BUDGET: u32 = 1;
 /// The clods that a shell throws. Each changes a tile where it lands.
@@ -164,7 +166,11 @@ impl Battle {
             bridge.push(solids.insert(Solid::cuboid(min, max)?)?.0);
         }
         let mut floors = FloorGrid::builder(min, max)
-            .cell_size(CELL)
+            .cell_size(if max.element_product() > FINE_AREA {
+                2.0 * CELL
+            } else {
+                CELL
+            })
             .walker(
                 Walker::default()
                     .with_max_drop(0.4)

@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Scene;
+use super::swing::{is_jammed, swing_wide};
 use crate::agent::AgentId;
 use crate::body::{Body, Footing, Target, Task};
 use crate::ground::{Floors, STOREY, has_reached};
@@ -106,11 +107,21 @@ pub(super) fn aim(body: &mut Body, scene: &Scene<'_>, floors: &dyn Floors) {
 
     let is_held_up = body.avoidance.stalled > 0.0 && body.room < body.radius;
     if body.course.slack <= 0.0 || is_held_up || body.course.target == Target::Guess {
-        look_ahead(body, way, &ending, floors);
+        let course = &mut body.course;
+        let stretch = [course.along, max(course.aim_along, course.along)];
+        (course.leg, course.along) = way.project(course.leg, stretch, body.position);
+        let is_jammed = is_jammed(body) && way.header.kind.is_some();
+        if !(is_jammed && swing_wide(body, way, floors).is_some()) {
+            look_ahead(body, way, &ending, floors);
+        }
     }
-    let (course, end) = (&mut body.course, way.end());
-    let center = end.at + raised(ending.shift, 0.0);
+    let course = &mut body.course;
     course.tolerance = TOLERANCE + ending.radius;
+    // Most have no need to wait for the way's points to come from memory.
+    if course.target == Target::Way && ending.radius == 0.0 {
+        return;
+    }
+    let (end, center) = (way.end(), way.end().at + raised(ending.shift, 0.0));
     if course.target == Target::End {
         course.aim = center;
     } else if course.target == Target::Guess {
@@ -176,12 +187,13 @@ fn chase(
 
 /// Aims at the farthest point in view, of those 16, 8, 4, 2 and 1 m along the way.
 fn look_ahead(body: &mut Body, way: Way<'_>, ending: &Ending, floors: &dyn Floors) {
+    // From this look on it keeps its distance beside the way.
+    let abreast = match (is_jammed(body), ending.is_broad) {
+        (true, _) => FARTHEST_LOOK - 1,
+        (false, true) => FARTHEST_LOOK,
+        (false, false) => u8::MAX,
+    };
     let (position, course, end) = (body.position, &mut body.course, way.end());
-    (course.leg, course.along) = way.project(
-        course.leg,
-        [course.along, max(course.aim_along, course.along)],
-        position,
-    );
     let farthest = if way.header.kind.is_some() {
         FARTHEST_LOOK
     } else {
@@ -221,7 +233,7 @@ fn look_ahead(body: &mut Body, way: Way<'_>, ending: &Ending, floors: &dyn Floor
                 return take(center.point, reach, target, look);
             }
         }
-        if ending.is_broad && look == FARTHEST_LOOK && target == Target::Way {
+        if look >= abreast && target == Target::Way {
             let here = way.sample(leg, along).at.xz();
             let right = (sample.at.xz() - here).normalize_or_zero().perp();
             // It closes up over the last stretch, to meet its group's disc.

@@ -1,13 +1,17 @@
 //! Decides, a few times a second, how an agent gets past those round it.
 
 use glam::{Vec2, Vec3Swizzles};
+use wide::f32x4;
 
-use super::Scene;
 use super::aim::TOLERANCE;
+use super::brake::{BRAKING_GAP, BRAKING_TIME};
+use super::lanes::{Vec2x4, all, greater, lesser, set_in, sum};
+use super::neighbours::List;
 use super::peer::{Peer, Role};
+use super::{Scene, THINKING_RATE};
 use crate::body::{Body, Footing, Target, Task};
 use crate::ground::Floors;
-use crate::math::{capped, max, min, raised, sqrt};
+use crate::math::{capped, max, min, raised};
 
 /// A mover scans a disc this far ahead, whose radius is this much more than touching. The idle scan
 /// one round themselves. All in metres.
@@ -15,7 +19,11 @@ const SCAN_AHEAD: f32 = 2.0;
 const SCAN_MARGIN: f32 = 2.4;
 const IDLE_MARGIN: f32 = 1.0;
 /// It heeds no more than this many, which only a heap of agents exceeds.
-const MOST_HEEDED: u32 = 192;
+const MOST_HEEDED: usize = 192;
+/// By changing their velocities, two agents may be as much nearer at the next thought as one goes in
+/// these seconds. Above this many metres a second the scan is too small to tell.
+const SWERVE: f32 = 0.1;
+const FASTEST_ALONE: f32 = 6.0;
 /// The gap that a sidestep tries to leave, in metres, and how much sooner than needed it does.
 const CLEARANCE: f32 = 0.2;
 const SIDESTEP_GAIN: f32 = 1.4;
@@ -39,7 +47,7 @@ const WALL_PATIENCE: f32 = 1.5;
 const YIELD_AFTER: f32 = 0.6;
 const YIELD_FOR: f32 = 1.0;
 const YIELD_DECAY: f32 = 0.02;
-const NEAR_WALL: f32 = 1.0;
+pub(super) const NEAR_WALL: f32 = 1.0;
 /// Of two equals, the one that heads more along this has the right of way. Few doors are square to it.
 const PRIORITY: Vec2 = Vec2::new(0.92, 0.39);
 /// Agents touch within this gap, in metres.
@@ -74,6 +82,7 @@ pub(super) fn avoid(
     straight: Vec2,
     scene: &Scene<'_>,
     floors: &dyn Floors,
+    list: &mut List,
 ) -> bool {
     let (own, old) = (&scene.peers[place], body.avoidance);
     let (is_moving, direction) = (straight != Vec2::ZERO, borne(straight, old.bearing));
@@ -89,59 +98,77 @@ pub(super) fn avoid(
         .course
         .way
         .is_some_and(|way| scene.ways.headers[way].is_partial);
-    let resting = if is_partial {
-        Role::Stopped
-    } else {
-        Role::Arrived
-    };
     let is_stalled = old.stalled > YIELD_AFTER;
 
-    let (mut sidestep, mut oncoming, mut inherited, mut yielding) =
-        (Vec2::ZERO, 0.0, 0.0, old.yielding);
-    let (mut has_arrived, mut meets_mate, mut heeded) = (false, false, 0);
+    let (mut sidestep, mut oncoming, mut inherited) = (Vec2x4::default(), all(0.0), all(0.0));
+    let (mut has_arrived, mut meets_mate, mut yielding) = (false, false, old.yielding);
+    let lonely_gap = max(BRAKING_GAP, BRAKING_TIME * old.pace) + SWERVE * max(old.pace, 2.0);
+    let mut is_near = all(0.0);
     let (mut holders, mut holder_count) = ([0; MOST_HOLDERS], 0);
-    scene.neighbours.scan(
-        body.position + raised(ahead, 0.0),
-        body.radius + margin,
-        |number| {
-            let other = &scene.peers[number];
-            if number == place || !own.avoids(other) || own.rests_with(other) {
-                return true;
+    let (center, heading) = (body.position + raised(ahead, 0.0), Vec2x4::splat(direction));
+    for &places in scene
+        .neighbours
+        .list(center, body.radius + margin, place, MOST_HEEDED, list)
+    {
+        let others = own.sees(place, places, scene.peers);
+        let (offset, reach, mut heeded) = (
+            others.offset,
+            others.radius + all(own.radius()),
+            others.heeded,
+        );
+        // How near they will be if each keeps its velocity.
+        let later =
+            offset + (others.velocity - Vec2x4::splat(body.velocity)) * all(1.0 / THINKING_RATE);
+        let limit = reach + all(lonely_gap);
+        is_near |= heeded & lesser(offset.dot(offset), later.dot(later)).simd_lt(limit * limit);
+        if own.is(Role::Arrived) {
+            heeded &= !others.resting_with(own, scene.peers);
+        }
+        if is_moving {
+            for lane in set_in(heeded & others.holding).take(MOST_HOLDERS - holder_count) {
+                (holders[holder_count], holder_count) = (places[lane], holder_count + 1);
             }
-            let (offset, reach) = (other.at - own.at, own.radius + other.radius);
-            let weight = own.share(other)
-                * (1.0 - (offset - ahead).length_squared() / ((reach + margin) * (reach + margin)));
-            heeded += 1;
-            if is_moving && other.is(Role::Holding) && holder_count < MOST_HOLDERS {
-                (holders[holder_count], holder_count) = (number, holder_count + 1);
-                return true;
+            heeded &= !others.holding;
+        }
+        let (from_center, range) = (offset - Vec2x4::splat(ahead), reach + all(margin));
+        let weight =
+            heeded & (others.share * (all(1.0) - from_center.dot(from_center) / (range * range)));
+        sidestep = sidestep + dodge(offset, reach, Vec2x4::splat(intent) - others.intent) * weight;
+
+        let (is_ahead, agreement) = (
+            heeded & offset.dot(heading).simd_gt(all(0.0)),
+            heading.dot(others.direction),
+        );
+        let is_in_way = is_ahead & offset.across(heading).simd_gt(-(reach + all(PASSING_GAP)));
+        oncoming += is_in_way & agreement.simd_lt(all(0.0)) & (weight * -agreement);
+        inherited = greater(
+            inherited,
+            is_ahead & (others.turn * agreement - all(TURN_DECAY)),
+        );
+
+        let touch = reach + all(TOUCHING);
+        let touches = is_ahead & offset.dot(offset).simd_lt(touch * touch);
+        meets_mate |= (touches
+            & if is_partial {
+                others.stopped
+            } else {
+                others.arrived
+            })
+        .any();
+        for lane in set_in(touches).take(if old.stalled > 0.0 { 4 } else { 0 }) {
+            let other = &scene.peers[places[lane] as usize];
+            has_arrived |= body.course.target == Target::End
+                && other.at().distance(body.course.aim.xz()) < own.radius() + other.radius();
+            if direction.dot(other.direction()) > 0.0 {
+                yielding = max(yielding, other.yielding() - YIELD_DECAY);
+            } else if is_stalled && body.room < NEAR_WALL && gives_way(own, other) {
+                yielding = YIELD_FOR;
             }
-            sidestep += dodge(offset, reach, intent - other.intent) * weight;
-            if !is_moving {
-                return heeded < MOST_HEEDED;
-            }
-            let (forward, agreement) = (offset.dot(direction), direction.dot(other.direction));
-            if forward > 0.0 {
-                if offset.dot(direction.perp()) > -(reach + PASSING_GAP) {
-                    oncoming += weight * max(-agreement, 0.0);
-                }
-                inherited = max(inherited, other.turn * agreement - TURN_DECAY);
-            }
-            let touches =
-                forward > 0.0 && offset.length_squared() < (reach + TOUCHING) * (reach + TOUCHING);
-            meets_mate |= touches && own.has_mate(other, resting);
-            if touches && old.stalled > 0.0 {
-                has_arrived |= body.course.target == Target::End
-                    && other.at.distance(body.course.aim.xz()) < reach;
-                if agreement > 0.0 {
-                    yielding = max(yielding, other.yielding - YIELD_DECAY);
-                } else if is_stalled && body.room < NEAR_WALL && gives_way(own, other) {
-                    yielding = YIELD_FOR;
-                }
-            }
-            heeded < MOST_HEEDED
-        },
-    );
+        }
+    }
+    // Each was turned to the right.
+    let (mut sidestep, oncoming) = (sidestep.sum().perp(), sum(oncoming));
+    let inherited = inherited.to_array().into_iter().fold(0.0, max);
 
     let mut turn = min(
         max(KEEP_RIGHT * oncoming, INHERITED_TURN * inherited),
@@ -159,7 +186,7 @@ pub(super) fn avoid(
     } else if body.room < TURNING_ROOM {
         let is_free = |&turn: &f32| {
             let end =
-                own.at + (direction + direction.perp() * turn).normalize_or_zero() * TURNING_ROOM;
+                own.at() + (direction + direction.perp() * turn).normalize_or_zero() * TURNING_ROOM;
             floors
                 .cast(body.position, end)
                 .is_some_and(|end| end.normal.is_none())
@@ -174,6 +201,9 @@ pub(super) fn avoid(
         (turn, sidestep) = (0.0, Vec2::ZERO);
     }
     let avoidance = &mut body.avoidance;
+    // One that is thrown, or is faster than its scan allows for, must look on every step.
+    let fastest = min(old.pace + 0.5, FASTEST_ALONE);
+    avoidance.is_alone = is_near.none() && body.velocity.length_squared() <= fastest * fastest;
     (avoidance.sidestep, avoidance.turn) = (capped(sidestep, body.speed), turn);
     if !matches!(body.task, Task::Drive(_)) {
         avoidance.yielding = yielding;
@@ -196,44 +226,43 @@ pub(super) fn avoid(
     (has_arrived || meets_mate) && old.stalled > ARRIVAL_PATIENCE || meets_mate && is_at_disc()
 }
 
-/// The velocity that takes an agent clear of one at `offset`, which it nears at `closing`.
+/// The velocities that take an agent clear of those at `offset`, which it nears at `closing`, before they
+/// are turned to the right.
 #[inline(always)]
-fn dodge(offset: Vec2, reach: f32, closing: Vec2) -> Vec2 {
-    let (approach, squared) = (offset.dot(closing), closing.length_squared());
-    if approach <= 0.0 || squared < 1e-4 {
-        return Vec2::ZERO;
-    }
-    let inverse = 1.0 / sqrt(squared);
-    let miss = offset.dot(closing.perp()) * inverse;
-    let size =
-        SIDESTEP_GAIN * max(reach + CLEARANCE - miss.abs(), 0.0) / max(approach * inverse, 0.5);
-    closing.perp() * if miss < HEAD_ON * reach { size } else { -size }
+fn dodge(offset: Vec2x4, reach: f32x4, closing: Vec2x4) -> Vec2x4 {
+    let (approach, squared) = (offset.dot(closing), closing.dot(closing));
+    let inverse = all(1.0) / squared.sqrt();
+    let miss = offset.across(closing) * inverse;
+    let lack = reach + all(CLEARANCE) - miss.abs();
+    let size = all(SIDESTEP_GAIN) * lack / greater(approach * inverse, all(0.5));
+    let is_due = approach.simd_gt(all(0.0)) & squared.simd_gt(all(1e-4)) & lack.simd_gt(all(0.0));
+    closing * (is_due & miss.simd_lt(all(HEAD_ON) * reach).select(size, -size))
 }
 
 fn gives_way(own: &Peer, other: &Peer) -> bool {
-    let has_priority = match other.radius == own.radius {
-        true => other.direction.dot(PRIORITY) > own.direction.dot(PRIORITY),
-        false => other.radius > own.radius,
+    let has_priority = match other.radius() == own.radius() {
+        true => other.direction().dot(PRIORITY) > own.direction().dot(PRIORITY),
+        false => other.radius() > own.radius(),
     };
-    other.is(Role::Moving) && other.yielding <= 0.0 && has_priority
+    other.is(Role::Moving) && other.yielding() <= 0.0 && has_priority
 }
 
 /// Bears off just enough to clear those who hold, and keeps to the side that it chose until it is past
 /// them, so that it follows a line to its end. Returns whether one stands on its goal.
-fn pass_holders(body: &mut Body, straight: Vec2, holders: &[usize], peers: &[Peer]) -> bool {
+fn pass_holders(body: &mut Body, straight: Vec2, holders: &[u32], peers: &[Peer]) -> bool {
     let (at, aim, avoidance) = (body.level(), body.course.aim.xz(), &mut body.avoidance);
-    let holders = holders.iter().map(|&number| &peers[number]);
+    let holders = holders.iter().map(|&number| &peers[number as usize]);
     let is_on_goal = |it: &Peer| {
         matches!(
             body.course.target,
             Target::End | Target::Quarry | Target::Link
-        ) && it.at.distance(aim) < body.radius + it.radius
+        ) && it.at().distance(aim) < body.radius + it.radius()
     };
     let reach = min(DETOUR_REACH, at.distance(aim));
     let is_free = |bearing: i8| {
         let direction = borne(straight, bearing);
         holders.clone().filter(|it| !is_on_goal(it)).all(|holder| {
-            let (offset, width) = (holder.at - at, body.radius + holder.radius);
+            let (offset, width) = (holder.at() - at, body.radius + holder.radius());
             let along = min(offset.dot(direction), reach);
             along <= 0.0 || offset.distance_squared(direction * along) >= width * width
         })
@@ -245,7 +274,7 @@ fn pass_holders(body: &mut Body, straight: Vec2, holders: &[usize], peers: &[Pee
     let mut side = avoidance.bearing.signum();
     if side != 0 && avoidance.stalled > YIELD_AFTER && body.room < TOUCHING {
         (side, avoidance.shut_sides, avoidance.stalled) =
-            (-side, avoidance.shut_sides.saturating_add(1), 0.0);
+            (-side, (avoidance.shut_sides + 1).min(2), 0.0);
     }
     let bearings = (1..=12)
         .flat_map(|turn| [turn, -turn])

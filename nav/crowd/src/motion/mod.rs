@@ -4,15 +4,19 @@
 //! So neither the order of the agents nor the number of threads changes what one of them sees.
 //!
 //! 1. `peer` and `neighbours` copy and sort the agents.
-//! 2. `steer` gives each a velocity. In turns, `aim` and `avoid` first renew what it steers by.
+//! 2. `steer` gives each a velocity, and `brake` limits it. In turns, `aim` and `avoid` first renew what
+//!    it steers by. Neighbours are weighed four at a time, with `lanes`.
 //! 3. `separate` pushes them apart, three times, and moves them over the floor.
 
 pub(crate) mod aim;
 mod avoid;
+mod brake;
+mod lanes;
 pub(crate) mod neighbours;
 mod peer;
 mod separate;
 mod steer;
+mod swing;
 mod threads;
 
 use alloc::vec::Vec;
@@ -79,6 +83,37 @@ struct Scene<'a> {
 }
 
 impl Scene<'_> {
+    /// Finds where a chunk's agents would be after the step if nobody pushed them. Short loops
+    /// are faster than one long one, since the CPU can then work on several agents at once.
+    #[inline(never)]
+    fn steer(&self, first: usize, chunk: &mut Chunk, bodies: &mut [Body], positions: &mut [Vec2]) {
+        let (mut thinkers, mut count, seconds) = ([0; CHUNK], 0, self.clock.seconds);
+        for (number, body) in bodies.iter().enumerate() {
+            thinkers[count] = number as u16;
+            let is_due = self.clock.is_turn_of(body.id.index) | steer::is_aimless(body, seconds);
+            count += usize::from(is_due & body.is_on_floor());
+        }
+        for number in thinkers[..count].iter().map(|&it| usize::from(it)) {
+            steer::think(&mut bodies[number], first + number, self, &mut chunk.list);
+        }
+        // The positions hold the wanted velocities at first.
+        for (body, wanted) in bodies.iter_mut().zip(&mut *positions) {
+            if body.is_on_floor() {
+                *wanted = steer::steer(body, self);
+            }
+        }
+        chunk.contacts.clear();
+        chunk.touching.clear();
+        for ((place, body), slot) in (first..).zip(bodies).zip(positions) {
+            let wanted = core::mem::replace(slot, body.level());
+            if body.is_on_floor() {
+                brake::brake(body, place, wanted, self, chunk);
+                *slot += body.velocity * seconds;
+            }
+            body.press = 0.0;
+        }
+    }
+
     fn mark_of(&self, id: AgentId) -> Option<&Mark> {
         let place = self
             .places
@@ -183,19 +218,15 @@ impl Motion {
             for_each_chunk(
                 chunks,
                 (bodies, even, nothing),
-                |first, chunk, (bodies, positions, _)| {
-                    chunk.contacts.clear();
-                    chunk.touching.clear();
-                    for ((place, body), position) in (first..).zip(bodies).zip(positions) {
-                        *position = steer::steer(body, place, &scene, chunk);
-                        body.press = 0.0;
-                    }
-                },
+                |first, chunk, (bodies, positions, _)| scene.steer(first, chunk, bodies, positions),
             );
             for_each_chunk(
                 chunks,
                 (bodies, odd, nothing),
-                |first, chunk, (_, to, _)| chunk.relax(clock, first, even, to, |_, _| {}),
+                |first, chunk, (_, to, _)| {
+                    chunk.prune(even);
+                    chunk.relax(clock, first, even, to, |_, _| {})
+                },
             );
             for_each_chunk(
                 chunks,

@@ -4,8 +4,10 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use wide::f32x4;
+use wide::bytemuck::cast;
+use wide::{f32x4, u32x4};
 
+use super::lanes::{all, greater, lesser};
 use crate::ground::STOREY;
 use crate::math::{max, sqrt};
 
@@ -15,6 +17,11 @@ const SMALL_RADIUS: f32 = 0.6;
 /// narrow and tall ones make for few runs with little waste.
 const CELLS: [Vec2; 2] = [Vec2::new(1.0, 2.0), Vec2::new(4.0, 4.0)];
 const LEAST_CELLS: usize = 1024;
+/// More than any list needs.
+const LISTED: usize = 256;
+
+/// The memory of [`Neighbours::list`].
+pub(crate) type List = [u32; LISTED];
 
 /// An agent as it is sorted.
 #[derive(Clone, Copy, Default)]
@@ -45,7 +52,8 @@ struct Table {
     layout: Layout,
     /// Where each cell's agents start.
     starts: Vec<u32>,
-    /// X, Y, Z and radius, with three more of each so that any four can be loaded.
+    count: usize,
+    /// X, Y, Z and radius. These and the places have four more, so that any four can be loaded.
     columns: [Vec<f32>; 4],
     places: Vec<u32>,
     /// The cell of each body, while it is built.
@@ -54,8 +62,9 @@ struct Table {
 
 #[derive(Clone, Copy, Default)]
 struct Layout {
-    origin: Vec2,
-    scale: Vec2,
+    /// Each is (x, z) twice.
+    origin: f32x4,
+    scale: f32x4,
     /// The cells from one row to the next, and one less than those of the table.
     pitch: u32,
     mask: u32,
@@ -63,11 +72,14 @@ struct Layout {
 }
 
 impl Layout {
+    /// The column and row of each point. Whatever lies outside shares the outermost cells.
     #[inline(always)]
-    fn cell(&self, point: Vec2) -> [u32; 2] {
-        let cell = (point - self.origin) * self.scale;
-        // Whatever lies outside shares the outermost cells.
-        [(cell.x as i32).max(0) as u32, (cell.y as i32).max(0) as u32]
+    fn cells(&self, [a, b]: [Vec2; 2]) -> [u32; 4] {
+        let cells = (f32x4::from([a.x, a.y, b.x, b.y]) - self.origin) * self.scale;
+        // Adding 2²³ leaves a float's nearest whole number in its low bits.
+        let shift = all((1 << 23) as f32);
+        let shifted = lesser(greater(cells, all(0.0)), shift) + shift;
+        (cast::<_, u32x4>(shifted) - cast::<_, u32x4>(shift)).to_array()
     }
 
     #[inline(always)]
@@ -85,42 +97,45 @@ impl Table {
         count: usize,
         is_own: impl Fn(&Mark) -> bool,
     ) {
-        self.places.resize(count, 0);
+        self.count = count;
+        self.places.resize(count + 4, 0);
         if count == 0 {
             return;
         }
         let cells = (2 * count).next_power_of_two().max(LEAST_CELLS);
         let pitch = sqrt(cells as f32 * cell.y / cell.x) as u32 | 1;
         let mut layout = Layout {
-            origin,
-            scale: cell.recip(),
+            origin: [origin.x, origin.y, origin.x, origin.y].into(),
+            scale: all(1.0) / f32x4::from([cell.x, cell.y, cell.x, cell.y]),
             pitch,
             mask: cells as u32 - 1,
             widest: 0.0,
         };
         self.starts.clear();
         self.starts.resize(cells + 2, 0);
-        self.keys.clear();
-        for mark in marks.iter().filter(|it| is_own(it)) {
-            let key = layout.key(layout.cell(mark.at.xz()));
-            self.keys.push(key);
-            self.starts[key as usize + 2] += 1;
+        self.keys.resize(count, 0);
+        let starts = &mut self.starts[..];
+        for (mark, key) in marks.iter().filter(|it| is_own(it)).zip(&mut self.keys) {
+            let [x, z, ..] = layout.cells([mark.at.xz(); 2]);
+            *key = layout.key([x, z]);
+            starts[*key as usize + 2] += 1;
             layout.widest = max(layout.widest, mark.radius);
         }
         let mut sum = 0;
-        for start in &mut self.starts {
+        for start in &mut *starts {
             sum += *start;
             *start = sum;
         }
         self.columns
             .iter_mut()
-            .for_each(|column| column.resize(count + 3, 0.0));
+            .for_each(|column| column.resize(count + 4, 0.0));
         let [xs, ys, zs, radii] = self.columns.each_mut().map(|it| &mut it[..count]);
+        let places = &mut self.places[..count];
         for ((place, mark), &key) in (0..).zip(marks).filter(|it| is_own(it.1)).zip(&self.keys) {
-            let start = &mut self.starts[key as usize + 1];
+            let start = &mut starts[key as usize + 1];
             let at = *start as usize;
             *start += 1;
-            (xs[at], ys[at], zs[at], radii[at], self.places[at]) =
+            (xs[at], ys[at], zs[at], radii[at], places[at]) =
                 (mark.at.x, mark.at.y, mark.at.z, mark.radius, place);
         }
         self.layout = layout;
@@ -130,8 +145,7 @@ impl Table {
     #[inline(always)]
     fn runs(&self, center: Vec2, reach: f32, mut visit: impl FnMut(Range<usize>) -> bool) {
         let layout = &self.layout;
-        let ([left, top], [right, bottom]) =
-            (layout.cell(center - reach), layout.cell(center + reach));
+        let [left, top, right, bottom] = layout.cells([center - reach, center + reach]);
         let (width, rows) = (right - left + 1, bottom - top + 1);
         let is_all =
             width > layout.pitch || u64::from(rows) * u64::from(layout.pitch) > layout.mask.into();
@@ -158,10 +172,15 @@ impl Table {
     }
 
     fn copy_from(&mut self, other: &Self) {
-        self.layout = other.layout;
+        (self.layout, self.count) = (other.layout, other.count);
         self.starts.clone_from(&other.starts);
         self.places.clone_from(&other.places);
     }
+}
+
+#[inline(always)]
+fn four<T: Copy + Default>(column: &[T], at: usize) -> [T; 4] {
+    column[at..at + 4].try_into().unwrap_or_default()
 }
 
 impl Neighbours {
@@ -179,58 +198,84 @@ impl Neighbours {
         (self.stride, self.is_current) = (0.0, true);
     }
 
-    /// Visits the places of the agents on the storey of `center` whose edges are within `reach` of it,
-    /// while `visit` returns true. It is only for use within a step.
+    /// Visits, four at a time, places with the bits of those whose agents are on the storey of `center`
+    /// with their edges within `reach` of it, while `visit` returns true. It is only for use within a step.
     #[inline(always)]
-    pub fn scan(&self, center: Vec3, reach: f32, mut visit: impl FnMut(usize) -> bool) {
-        let (x, y, z) = (
-            f32x4::splat(center.x),
-            f32x4::splat(center.y),
-            f32x4::splat(center.z),
-        );
-        let (reaches, storey) = (f32x4::splat(reach), f32x4::splat(STOREY));
-        for table in &self.tables {
-            if table.places.is_empty() {
-                continue;
-            }
-            let ([xs, ys, zs, radii], count) = (&table.columns, table.places.len() + 3);
+    fn scan(&self, center: Vec3, reach: f32, mut visit: impl FnMut([u32; 4], u32) -> bool) {
+        let (x, y, z) = (all(center.x), all(center.y), all(center.z));
+        let (reaches, storey) = (all(reach), all(STOREY));
+        for table in self.tables.iter().filter(|table| table.count > 0) {
+            let (count, [xs, ys, zs, radii]) = (table.count + 4, &table.columns);
             let (xs, ys, zs, radii) = (&xs[..count], &ys[..count], &zs[..count], &radii[..count]);
-            table.runs(center.xz(), reach + table.layout.widest, |run| {
-                let mut at = run.start;
-                while at < run.end {
-                    let load = |column: &[f32]| {
-                        f32x4::from_array(column[at..at + 4].try_into().unwrap_or_default())
-                    };
+            let places = &table.places[..count];
+            table.runs(
+                center.xz(),
+                reach + table.layout.widest,
+                #[inline(always)]
+                |Range { start: mut at, end }| loop {
+                    // Even an empty run is loaded once, which costs less than a wrong guess at a branch.
+                    let load = |column: &[f32]| f32x4::from_array(four(column, at));
                     let (dx, dz, limit) = (load(xs) - x, load(zs) - z, load(radii) + reaches);
                     let is_near = (dx * dx + dz * dz).simd_lt(limit * limit)
                         & (load(ys) - y).abs().simd_lt(storey);
-                    let mut hits = is_near.to_bitmask() & ((1 << (run.end - at).min(4)) - 1);
-                    while hits != 0 {
-                        if !visit(table.places[at + hits.trailing_zeros() as usize] as usize) {
-                            return false;
-                        }
-                        hits &= hits - 1;
-                    }
+                    let goes_on = visit(
+                        four(places, at),
+                        is_near.to_bitmask() & ((1 << (end - at).min(4)) - 1),
+                    );
                     at += 4;
-                }
-                true
-            });
+                    if at >= end || !goes_on {
+                        break goes_on;
+                    }
+                },
+            );
         }
     }
 
-    /// The same for all of them.
+    /// Visits the places of those agents.
     pub fn within(&self, center: Vec3, reach: f32, mut visit: impl FnMut(usize)) {
-        self.scan(center, reach, |place| {
-            visit(place);
+        self.scan(center, reach, |places, hits| {
+            (0..4)
+                .filter(|lane| hits >> lane & 1 == 1)
+                .for_each(|lane| visit(places[lane] as usize));
             true
         });
+    }
+
+    /// Lists about `most` of them at most, but for `own`, which fills up the last four.
+    #[inline(always)]
+    pub fn list<'a>(
+        &self,
+        center: Vec3,
+        reach: f32,
+        own: usize,
+        most: usize,
+        list: &'a mut List,
+    ) -> &'a [[u32; 4]] {
+        let (mut count, own) = (0, own as u32);
+        self.scan(
+            center,
+            reach,
+            #[inline(always)]
+            |places, hits| {
+                let hits = hits & !u32x4::from(places).simd_eq(u32x4::splat(own)).to_bitmask();
+                if hits != 0 {
+                    for (lane, place) in places.into_iter().enumerate() {
+                        list[count % LISTED] = place;
+                        count += (hits >> lane & 1) as usize;
+                    }
+                }
+                count < most
+            },
+        );
+        list[count..count + 4].fill(own);
+        list[..count.next_multiple_of(4)].as_chunks().0
     }
 
     /// The places of all bodies, in the order of their cells.
     pub fn order(&self) -> impl Iterator<Item = usize> {
         self.tables
             .iter()
-            .flat_map(|table| &table.places)
+            .flat_map(|table| &table.places[..table.count])
             .map(|&place| place as usize)
     }
 
@@ -249,7 +294,7 @@ impl Neighbours {
             return (0..count as u32).for_each(visit);
         }
         let reach = (radius + self.stride) * 1.001 + 1e-6 * center.abs().max_element();
-        for table in self.tables.iter().filter(|table| !table.places.is_empty()) {
+        for table in self.tables.iter().filter(|table| table.count > 0) {
             table.runs(center, reach, |run| {
                 table.places[run]
                     .iter()

@@ -1,9 +1,11 @@
 //! An agent as the others see it during a step.
 
 use glam::Vec2;
+use wide::bytemuck::cast;
+use wide::{f32x4, u32x4};
 
+use super::lanes::{Vec2x4, all, lesser};
 use crate::body::{Body, Footing, Task};
-use crate::math::min;
 use crate::status::AgentStatus;
 
 /// Factors of an agent's mass. The idle and those who give way are brushed aside, one that has a link
@@ -27,22 +29,38 @@ pub(super) enum Role {
     Stopped,
 }
 
+/// Four rows of four, which `sees` turns into columns.
 #[derive(Clone, Copy, Default)]
+#[repr(align(64))]
 pub(super) struct Peer {
-    pub at: Vec2,
-    pub radius: f32,
-    pub mass: f32,
-    pub layers: u32,
-    pub avoided_layers: u32,
-    pub velocity: Vec2,
-    pub press: f32,
-    /// The mean of its velocity and the one that it wants.
-    pub intent: Vec2,
-    pub direction: Vec2,
-    pub turn: f32,
-    pub yielding: f32,
+    /// X, Z, radius and mass.
+    body: f32x4,
+    /// Its layers, those that it avoids, its `Tag`, and the bits of its press.
+    words: u32x4,
+    /// The mean of its velocity and the one that it wants, and its direction.
+    wishes: f32x4,
+    /// Its velocity, its turn, and for how long it gives way.
+    motion: f32x4,
+}
 
-    tag: Tag,
+/// Four of an agent's neighbours, as it sees them.
+pub(super) struct Four {
+    pub places: [u32; 4],
+    /// A mask of those that it avoids. The other lanes hold anything.
+    pub heeded: f32x4,
+    /// Masks of those who hold, of those who have arrived in its group, and of those who have stopped in it.
+    pub holding: f32x4,
+    pub arrived: f32x4,
+    pub stopped: f32x4,
+    pub offset: Vec2x4,
+    pub radius: f32x4,
+    /// Its share of whatever it takes to keep clear of each.
+    pub share: f32x4,
+    pub press: f32x4,
+    pub intent: Vec2x4,
+    pub direction: Vec2x4,
+    pub velocity: Vec2x4,
+    pub turn: f32x4,
 }
 
 /// A role, and one more than its group's number or else 0, in one word that keeps a peer to a cache line.
@@ -85,67 +103,120 @@ impl Peer {
             0
         };
         let is_there = body.is_on_floor() || (body.footing == Footing::Link && !body.crosses_links);
+        // One that is squeezed pushes back harder, which keeps a jam from crushing its middle.
+        let mass = body.press + body.radius * body.radius * factor;
+        let (velocity, direction) = (body.velocity, avoidance.direction);
+        let (intent, layers) = (
+            (velocity + direction * avoidance.pace) * 0.5,
+            if is_there { body.layers } else { 0 },
+        );
         Self {
-            at: body.level(),
-            radius: body.radius,
-            // One that is squeezed pushes back harder, which keeps a jam from crushing its middle.
-            mass: body.press + body.radius * body.radius * factor,
-            layers: if is_there { body.layers } else { 0 },
-            avoided_layers: body.avoided_layers,
-            velocity: body.velocity,
-            press: body.press,
-            intent: (body.velocity + avoidance.direction * avoidance.pace) * 0.5,
-            direction: avoidance.direction,
-            turn: avoidance.turn,
-            yielding: avoidance.yielding,
-            tag: Tag::new(role, group),
+            body: [body.position.x, body.position.z, body.radius, mass].into(),
+            words: [
+                layers,
+                body.avoided_layers,
+                Tag::new(role, group).0,
+                body.press.to_bits(),
+            ]
+            .into(),
+            wishes: [intent.x, intent.y, direction.x, direction.y].into(),
+            motion: [velocity.x, velocity.y, avoidance.turn, avoidance.yielding].into(),
         }
+    }
+
+    #[inline(always)]
+    pub fn at(&self) -> Vec2 {
+        Vec2::from_slice(self.body.as_array())
+    }
+
+    #[inline(always)]
+    pub fn radius(&self) -> f32 {
+        self.body.as_array()[2]
+    }
+
+    #[inline(always)]
+    pub fn direction(&self) -> Vec2 {
+        Vec2::from_slice(&self.wishes.as_array()[2..])
+    }
+
+    #[inline(always)]
+    pub fn yielding(&self) -> f32 {
+        self.motion.as_array()[3]
     }
 
     #[inline(always)]
     pub fn is(&self, role: Role) -> bool {
-        self.tag.0 & 7 == role as u32
+        self.words.as_array()[2] & 7 == role as u32
     }
 
     #[inline(always)]
-    pub fn avoids(&self, other: &Self) -> bool {
-        self.avoided_layers & other.layers != 0
+    fn group(&self) -> u32 {
+        self.words.as_array()[2] >> 3
     }
 
-    /// Its share of whatever it takes to keep clear of another that it avoids.
+    /// Reads four of those that `Neighbours::list` gave for the agent at `place`, which this is.
     #[inline(always)]
-    pub fn share(&self, other: &Self) -> f32 {
-        if !other.avoids(self) {
-            1.0
-        } else if self.follows(other) {
-            1.0 - other.settled_share()
-        } else if other.follows(self) {
-            self.settled_share()
-        } else {
-            other.mass / (self.mass + other.mass)
+    pub fn sees(&self, place: usize, places: [u32; 4], peers: &[Self]) -> Four {
+        let others = places.map(|place| &peers[place as usize]);
+        let [x, z, radius, mass] = columns(others, |it| it.body);
+        let [layers, avoided, tags, press] = columns(others, |it| cast(it.words));
+        let [ix, iz, dx, dz] = columns(others, |it| it.wishes);
+        let [vx, vz, turn, _] = columns(others, |it| it.motion);
+        let [own_layers, own_avoided, _, own_press] = self.words.to_array();
+
+        let is = |words: f32x4, word: u32| -> f32x4 {
+            cast(cast::<_, u32x4>(words).simd_eq(u32x4::splat(word)))
+        };
+        let masked = |words: f32x4, mask: u32| words & cast::<_, f32x4>(u32x4::splat(mask));
+        let mates = |role| is(tags, Tag::new(role, self.group()).0);
+        // One that has arrived gives a little when it is squeezed.
+        let settled = |press, radius| lesser(all(SETTLED_SHARE) + press / radius, all(0.5));
+        let mut share = mass / (all(self.body.as_array()[3]) + mass);
+        if self.is(Role::Arrived) {
+            share = mates(Role::Moving).select(
+                settled(all(f32::from_bits(own_press)), all(self.radius())),
+                share,
+            );
+        } else if self.is(Role::Moving) && mates(Role::Arrived).any() {
+            share = mates(Role::Arrived).select(all(1.0) - settled(press, radius), share);
         }
-    }
-
-    /// It gives a little when it is squeezed.
-    #[inline(always)]
-    fn settled_share(&self) -> f32 {
-        min(SETTLED_SHARE + self.press / self.radius, 0.5)
+        Four {
+            places,
+            heeded: !(is(masked(layers, own_avoided), 0) | is(cast(places), place as u32)),
+            holding: is(masked(tags, 7), Role::Holding as u32),
+            arrived: mates(Role::Arrived),
+            stopped: mates(Role::Stopped),
+            offset: Vec2x4 { x, y: z } - Vec2x4::splat(self.at()),
+            radius,
+            share: is(masked(avoided, own_layers), 0).select(all(1.0), share),
+            press,
+            intent: Vec2x4 { x: ix, y: iz },
+            direction: Vec2x4 { x: dx, y: dz },
+            velocity: Vec2x4 { x: vx, y: vz },
+            turn,
+        }
     }
 
     /// Whether it has arrived, and the other is of its group.
     #[inline(always)]
     pub fn rests_with(&self, other: &Self) -> bool {
-        self.is(Role::Arrived) && self.tag.0 >> 3 == other.tag.0 >> 3
+        self.is(Role::Arrived) && self.group() == other.group()
     }
+}
 
-    /// Whether it is still moving, and the other is of its group and has arrived.
+impl Four {
+    /// A mask of those that are of one group with an agent that has arrived.
     #[inline(always)]
-    pub fn follows(&self, other: &Self) -> bool {
-        self.is(Role::Moving) && self.has_mate(other, Role::Arrived)
+    pub fn resting_with(&self, own: &Peer, peers: &[Peer]) -> f32x4 {
+        cast(
+            self.places
+                .map(|it| 0u32.wrapping_sub(own.rests_with(&peers[it as usize]).into())),
+        )
     }
+}
 
-    #[inline(always)]
-    pub fn has_mate(&self, other: &Self, role: Role) -> bool {
-        other.tag == Tag::new(role, self.tag.0 >> 3)
-    }
+#[inline(always)]
+fn columns(peers: [&Peer; 4], row: impl Fn(&Peer) -> f32x4) -> [f32x4; 4] {
+    let [a, b, c, d] = peers;
+    f32x4::transpose([row(a), row(b), row(c), row(d)])
 }

@@ -4,15 +4,18 @@ use alloc::vec::Vec;
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::steer::parting;
+use super::brake::Limits;
+use super::neighbours::List;
 use super::{CHUNK, Clock};
 use crate::body::{Body, Footing, Target, Task};
 use crate::ground::Floors;
-use crate::math::{capped, max, min, sqrt};
+use crate::math::{capped, max, min, mix, sqrt};
 use crate::status::AgentStatus;
 
 /// A tank among soldiers has up to about this many.
 pub(super) const MOST_CONTACTS: usize = 40;
+/// The passes of one step do not close a wider gap than this many metres.
+const CONTACT_GAP: f32 = 0.12;
 /// Agents are pushed apart to this share of their radii, so that those who rest in touch stay still.
 const SPACING: f32 = 0.99;
 /// The share of an overlap that one pass takes out. All of it makes a jam jitter at 60 Hz.
@@ -31,19 +34,23 @@ const CREEP: f32 = 0.05;
 const TETHER: f32 = 0.25;
 /// An agent is stalled while it makes less than this share of the headway that it wants.
 const HEADWAY: f32 = 0.15;
+/// An aim wears out as if the agent made at least this share of its speed, so that one in a jam looks round.
+const LEAST_WEAR: f32 = 0.3;
 /// It is blocked after this many seconds of that. Headway clears them this many times faster.
 const BLOCKED_AFTER: f32 = 3.0;
 const RECOVERY: f32 = 4.0;
 /// A person's facing follows its way over this many seconds.
 const TURNING_TIME: f32 = 0.15;
+/// It faces its way when it is within this many radians of it.
+const FACING: f32 = 0.005;
 
 /// The working memory of `CHUNK` agents, which one thread has to itself.
-#[derive(Default)]
 pub(super) struct Chunk {
     pub contacts: Vec<Contact>,
     pub touching: Vec<Touching>,
-    /// For one agent, the direction of each contact and the speed allowed along it.
-    pub limits: Vec<(Vec2, f32)>,
+    /// For one agent at a time.
+    pub list: List,
+    pub limits: Vec<Limits>,
     /// The places of the agents that the step must attend to one by one.
     pub flagged: Vec<u32>,
     /// The square of the longest move.
@@ -89,10 +96,32 @@ impl Chunk {
         Self {
             contacts: Vec::with_capacity(CHUNK * MOST_CONTACTS),
             touching: Vec::with_capacity(CHUNK),
-            limits: Vec::with_capacity(MOST_CONTACTS),
+            list: [0; _],
+            limits: Vec::with_capacity(MOST_CONTACTS / 4),
             flagged: Vec::with_capacity(CHUNK),
             stride: 0.0,
         }
+    }
+
+    /// Drops the contacts that are too far apart at these positions to matter in this step.
+    #[inline]
+    pub fn prune(&mut self, positions: &[Vec2]) {
+        let (contacts, mut start, mut kept) = (&mut self.contacts[..], 0, 0);
+        for touching in &mut self.touching {
+            let at = positions[touching.place as usize];
+            for number in core::mem::replace(&mut start, touching.end)..touching.end {
+                let contact = contacts[number as usize];
+                let limit = contact.reach + CONTACT_GAP;
+                contacts[kept] = contact;
+                kept += usize::from(
+                    at.distance_squared(positions[contact.other as usize]) < limit * limit,
+                );
+            }
+            touching.end = kept as u32;
+        }
+        let mut last = 0;
+        self.touching
+            .retain(|it| core::mem::replace(&mut last, it.end) != it.end);
     }
 
     /// One Jacobi pass: it reads all positions `from`, and writes this chunk's `to`. `pressed` is told the
@@ -115,16 +144,17 @@ impl Chunk {
                 [core::mem::replace(&mut start, touching.end as usize)..touching.end as usize]
             {
                 let (away, spacing) = (at - from[contact.other as usize], SPACING * contact.reach);
-                if away.length_squared() < spacing * spacing {
-                    let distance = sqrt(away.length_squared());
-                    let normal = if distance > 1e-6 {
-                        away / distance
-                    } else {
-                        parting(contact.other as usize, place)
-                    };
-                    push += normal * ((spacing - distance) * contact.share);
-                    (shares, deepest) = (shares + contact.share, max(deepest, spacing - distance));
-                }
+                let distance = sqrt(away.length_squared());
+                let normal = if distance > 1e-6 {
+                    away / distance
+                } else {
+                    parting(contact.other as usize, place)
+                };
+                // Whether two overlap is too hard to guess for a branch.
+                let depth = max(spacing - distance, 0.0);
+                push += normal * (depth * contact.share);
+                shares += f32::from_bits(contact.share.to_bits() * u32::from(depth > 0.0));
+                deepest = max(deepest, depth);
             }
             if shares > 0.0 {
                 at += push * (relaxation / max(CROWDING * shares, 1.0));
@@ -184,7 +214,10 @@ pub(super) fn finish(body: &mut Body, goal: Vec2, floors: &dyn Floors, clock: Cl
     (body.position, body.velocity, body.rise) = (end, velocity, (end.y - start.y) * rate);
     (body.room, body.course.slack) = (
         max(body.room - distance, -1.0),
-        max(body.course.slack - distance, 0.0),
+        max(
+            body.course.slack - max(distance, LEAST_WEAR * avoidance.pace * seconds),
+            0.0,
+        ),
     );
 
     if avoidance.direction != Vec2::ZERO {
@@ -202,10 +235,12 @@ pub(super) fn finish(body: &mut Body, goal: Vec2, floors: &dyn Floors, clock: Cl
         } else if avoidance.stalled == 0.0 {
             body.status = AgentStatus::Moving;
         }
-        if body.turn_rate == 0.0 {
-            // In a jam its velocity is noise, so its wish counts too.
-            let heading =
-                (velocity + avoidance.direction * (0.3 * avoidance.pace)).normalize_or(body.facing);
+        // In a jam its velocity is noise, so its wish counts too.
+        let heading = velocity + avoidance.direction * (0.3 * avoidance.pace);
+        if body.turn_rate == 0.0
+            && heading.perp_dot(body.facing).abs() > FACING * heading.dot(body.facing)
+        {
+            let heading = heading.normalize_or(body.facing);
             let heading = if heading.dot(body.facing) < -0.9 {
                 body.facing.perp()
             } else {
@@ -217,4 +252,12 @@ pub(super) fn finish(body: &mut Body, goal: Vec2, floors: &dyn Floors, clock: Cl
     }
     avoidance.yielding = max(avoidance.yielding - seconds, 0.0);
     distance * distance
+}
+
+/// The direction from one agent to another that is at the very same point.
+#[cold]
+pub(super) fn parting(own: usize, other: usize) -> Vec2 {
+    let hash = mix((own.min(other) as u64) << 32 | own.max(other) as u64);
+    let direction = Vec2::new(hash as i16 as f32, (hash >> 16) as i16 as f32).normalize_or(Vec2::X);
+    if own < other { direction } else { -direction }
 }

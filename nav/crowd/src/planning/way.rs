@@ -190,7 +190,8 @@ impl Way<'_> {
     /// The leg and the distance along of the point nearest to `position`, between two distances along.
     pub fn project(&self, first: u32, [from, to]: [f32; 2], position: Vec3) -> (u32, f32) {
         let (mut best, mut least) = ((first, from), f32::INFINITY);
-        for (number, start, end) in self.walked_from(first).take_while(|it| it.1.along <= to) {
+        let legs = self.walked_from(first).skip_while(|it| it.2.along < from);
+        for (number, start, end) in legs.take_while(|it| it.1.along <= to) {
             let length = max(end.along - start.along, 1e-6);
             let along =
                 start.along + (position - start.at).xz().dot((end.at - start.at).xz()) / length;

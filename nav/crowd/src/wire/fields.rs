@@ -162,7 +162,9 @@ fn avoidance(codec: &mut impl Codec, it: &mut Avoidance) {
     let mut bearing = it.bearing as u8;
     codec.byte(&mut bearing);
     it.bearing = bearing as i8;
-    codec.byte(&mut it.shut_sides);
+    let mut packed = it.shut_sides | u8::from(it.is_alone) << 7;
+    codec.byte(&mut packed);
+    (it.shut_sides, it.is_alone) = (packed & 127, packed > 127);
 }
 
 pub(super) fn group(codec: &mut impl Codec, it: &mut Group) {

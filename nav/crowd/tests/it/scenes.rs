@@ -58,6 +58,7 @@ fn open(name: &'static str, half: f32, parties: Vec<Party>, distance: f32, requi
         parties,
         distance,
         required,
+        farthest: 14.0,
         has_through_traffic: false,
     }
 }
@@ -77,6 +78,7 @@ fn walled(
         parties,
         distance,
         required,
+        farthest: 14.0,
         has_through_traffic: false,
     }
 }
@@ -147,6 +149,7 @@ fn rooms(seed: u64) -> Scene {
         parties: (0..16).map(party).collect(),
         distance: 60.0,
         required: 10.0,
+        farthest: 14.0,
         has_through_traffic: true,
     }
 }
@@ -231,6 +234,19 @@ fn two_hundred_pass_a_door_both_ways() {
 fn three_hundred_pass_a_door_one_way() {
     let block = || vec![block(Vec2::new(-12.0, 0.0), Vec2::X, [15, 20], 0.9, 30.0)];
     check(|_| walled("door-300", [28.0, 14.0], [2.0, 1.0], block(), 30.0, 4.2));
+}
+
+#[test]
+fn a_thousand_turn_a_corner_abreast() {
+    let army = block(Vec2::new(-24.0, -20.0), Vec2::X, [40, 25], 0.9, 48.0);
+    let mut walls = yard([56.0, 36.0], [0.0; 2]);
+    walls.push(wall([-2.0, -36.0], [2.0, 0.0]));
+    check(|_| Scene {
+        walls: walls.clone(),
+        half: [56.0, 36.0],
+        farthest: 22.0,
+        ..open("corner", 0.0, vec![army.clone()], 64.0, 2.0)
+    });
 }
 
 #[test]

@@ -23,6 +23,8 @@ pub struct Scene {
     pub distance: f32,
     /// How many times the free walk's time the last agent may take.
     pub required: f32,
+    /// How far from its goal one may end, in metres.
+    pub farthest: f32,
     pub has_through_traffic: bool,
 }
 
@@ -186,7 +188,10 @@ impl Scene {
             ),
             (outcome.reversals <= 0.2, "too much jitter"),
             (outcome.drift < 0.5, "one drifted after arriving"),
-            (outcome.farthest <= 14.0, "one ended far from its goal"),
+            (
+                outcome.farthest <= self.farthest,
+                "one ended far from its goal",
+            ),
         ];
         checks.iter().find(|check| !check.0).map(|check| check.1)
     }

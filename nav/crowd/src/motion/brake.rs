@@ -1,0 +1,182 @@
+//! Takes from an agent's velocity what would run into walls and other agents.
+
+use alloc::vec::Vec;
+
+use glam::{Vec2, Vec3Swizzles};
+use wide::f32x4;
+
+use super::Scene;
+use super::lanes::{Vec2x4, all, greater, lesser, set_in, sum};
+use super::peer::Role;
+use super::separate::{Chunk, Contact, MOST_CONTACTS, Touching, Wall, parting};
+use crate::body::{Body, Task};
+use crate::ground::Floors;
+use crate::math::{max, min, raised, sqrt};
+
+/// It brakes for those within this gap in metres, or within as far as it goes in these seconds.
+pub(super) const BRAKING_GAP: f32 = 0.4;
+pub(super) const BRAKING_TIME: f32 = 0.13;
+/// It may close a gap, and this many metres more, in these seconds. The more lets it nudge others aside.
+const NUDGE: f32 = 0.05;
+const CLOSING_TIME: f32 = 0.15;
+/// It holds back by this many times another's press, so that pressure does not build up in a queue.
+const PRESS_RELIEF: f32 = 1.2;
+/// One that is over twice as wide holds back less, or it would crawl behind its own bow wave.
+const WIDE_RELIEF: f32 = 0.3;
+/// A heavier agent closes up to this many times faster.
+const MOST_BARGING: f32 = 8.0;
+/// It counts on this share of the speed of one that moves away.
+const FOLLOWING: f32 = 0.95;
+/// A wall within this gap in metres takes part in the step.
+const WALL_GAP: f32 = 0.15;
+/// One that has arrived gives up its place to a stranger, or if it is thrown at this many metres a second.
+const THROWN: f32 = 3.0;
+
+/// The directions of four contacts, and the speed that is allowed along each.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    normal: Vec2x4,
+    allowed: f32x4,
+}
+
+/// Gives an agent as much of `velocity` as it may have, and lists its contacts.
+#[inline(always)]
+pub(super) fn brake(
+    body: &mut Body,
+    place: usize,
+    mut velocity: Vec2,
+    scene: &Scene<'_>,
+    chunk: &mut Chunk,
+) {
+    let mut walls = [Wall::NONE; 2];
+    if body.room < WALL_GAP {
+        walls = nearest_walls(body, scene.floors[usize::from(body.kind)]);
+        for wall in &walls {
+            let allowed = max(wall.gap(body.level()), 0.0) / scene.clock.seconds;
+            velocity -= wall.normal * min(velocity.dot(wall.normal) + allowed, 0.0);
+        }
+    }
+    let first = chunk.contacts.len();
+    if body.task != Task::Hold && !body.avoidance.is_alone {
+        let range = max(
+            BRAKING_GAP,
+            min(BRAKING_TIME * sqrt(velocity.length_squared()), 4.0),
+        );
+        let near = scene.neighbours.list(
+            body.position,
+            body.radius + range,
+            place,
+            MOST_CONTACTS - 4,
+            &mut chunk.list,
+        );
+        if !near.is_empty() {
+            chunk.limits.clear();
+            for &places in near.iter().take(MOST_CONTACTS / 4) {
+                chunk
+                    .limits
+                    .push(meet(place, places, scene, &mut chunk.contacts));
+            }
+            velocity = within(&chunk.limits, velocity);
+            chunk.touching.push(Touching {
+                place: place as u32,
+                end: chunk.contacts.len() as u32,
+                walls,
+            });
+        }
+    }
+    if body.is_settled() {
+        let own = &scene.peers[place];
+        let is_stranger = |contact: &Contact| !own.rests_with(&scene.peers[contact.other as usize]);
+        let is_moved = body.avoidance.sidestep != Vec2::ZERO
+            || body.turn_rate > 0.0
+            || body.velocity.length_squared() > THROWN * THROWN;
+        if is_moved || chunk.contacts[first..].iter().any(is_stranger) {
+            body.course.aim = body.position;
+        }
+    }
+    body.velocity = velocity;
+}
+
+/// The nearest wall, and one that it would meet in getting clear of that.
+fn nearest_walls(body: &mut Body, floors: &dyn Floors) -> [Wall; 2] {
+    let range = body.radius + WALL_GAP;
+    let plane = |wall: underfoot_nav::NearestWall| {
+        let normal = wall.normal.xz();
+        Wall {
+            normal,
+            limit: wall.point.xz() + normal * body.radius,
+        }
+    };
+    let Some(first) = floors.nearest_wall(body.position, 2.0 * range) else {
+        body.room = 2.0 * range - body.radius;
+        return [Wall::NONE; 2];
+    };
+    body.room = first.distance - body.radius;
+    let probe = body.position + raised(first.normal.xz() * min(body.radius, WALL_GAP), 0.0);
+    let second =
+        (body.room < WALL_GAP && body.press > 0.0).then(|| floors.nearest_wall(probe, range));
+    let second = second
+        .flatten()
+        .filter(|it| it.normal.dot(first.normal) < 0.7);
+    [plane(first), second.map_or(Wall::NONE, plane)]
+}
+
+/// Adds those of four neighbours that an agent avoids to its contacts.
+#[inline(always)]
+fn meet(place: usize, places: [u32; 4], scene: &Scene<'_>, contacts: &mut Vec<Contact>) -> Limits {
+    let own = &scene.peers[place];
+    let others = own.sees(place, places, scene.peers);
+    let (reach, share) = (others.radius + all(own.radius()), others.share);
+    let distance = others.offset.dot(others.offset).sqrt();
+    let is_apart = distance.simd_gt(all(1e-6));
+    let mut normal = others.offset * (others.heeded & is_apart & (all(1.0) / distance));
+    for lane in set_in(others.heeded & !is_apart) {
+        [normal.x.as_mut_array()[lane], normal.y.as_mut_array()[lane]] =
+            parting(place, places[lane] as usize).into();
+    }
+    let relief = all(own.radius())
+        .simd_gt(all(2.0) * others.radius)
+        .select(all(WIDE_RELIEF), all(PRESS_RELIEF));
+    let nudge = if own.is(Role::Moving) {
+        !others.arrived & all(NUDGE)
+    } else {
+        all(NUDGE)
+    };
+    let room = greater(distance - reach + nudge - relief * others.press, all(0.0));
+    let barging = lesser(
+        greater((all(1.0) - share) / greater(share, all(1e-3)), all(1.0)),
+        all(MOST_BARGING),
+    );
+    let following = all(FOLLOWING) * greater(others.velocity.dot(normal), all(0.0));
+
+    let (reaches, shares) = (reach.to_array(), share.to_array());
+    for lane in set_in(others.heeded) {
+        contacts.push(Contact {
+            other: places[lane],
+            reach: reaches[lane],
+            share: shares[lane],
+        });
+    }
+    Limits {
+        normal,
+        allowed: room * barging * all(1.0 / CLOSING_TIME) + following,
+    }
+}
+
+/// About the nearest velocity that keeps to the limits.
+#[inline(always)]
+fn within(limits: &[Limits], mut velocity: Vec2) -> Vec2 {
+    for _ in 0..2 {
+        let (mut total, mut squares) = (Vec2x4::default(), all(0.0));
+        for &Limits { normal, allowed } in limits {
+            let excess = greater(Vec2x4::splat(velocity).dot(normal) - allowed, all(0.0));
+            (total, squares) = (total + normal * excess, squares + excess * excess);
+        }
+        let total = total.sum();
+        if total.length_squared() < 1e-12 {
+            break;
+        }
+        velocity -= total * min(sum(squares) / total.length_squared(), 2.0);
+    }
+    velocity
+}
