@@ -93,19 +93,21 @@ pub(super) enum Lie {
     Level,
 }
 
+/// What a walk over open ground reads comes first, so that it lies together in the cache.
 #[derive(Clone)]
+#[repr(C)]
 pub(super) struct Tile {
     pub is_loaded: bool,
     /// It is found when an edit is sealed.
     pub lie: Lie,
-    /// Where each row's floors start, and each cell's within its row, with one more for the row's end.
-    rows: [u32; ROW],
-    cells: [u16; AREA + ROW],
     pub heights: Vec<f32>,
+    pub palette: Vec<Kind>,
     pub records: Vec<Record>,
     /// Each floor's place in the palette. Empty if that has one entry.
     kinds: Vec<u16>,
-    pub palette: Vec<Kind>,
+    /// Where each row's floors start, and each cell's within its row, with one more for the row's end.
+    rows: [u32; ROW],
+    cells: [u16; AREA + ROW],
     /// For each floor that is `SHIFTED`, the layers that it reaches.
     layers: Vec<(u32, [u8; 8])>,
     /// Sorted.

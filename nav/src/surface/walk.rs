@@ -160,6 +160,7 @@ impl<'a, G: WalkGrid> Walk<'a, G> {
     }
 
     /// The same, but every ledge holds the body as a wall does.
+    #[inline(always)]
     pub fn slide_without_drops(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> Option<Vec3> {
         self.slide_with(from.into(), to.into(), |_, _, _| None)
     }

@@ -9,7 +9,7 @@ use super::world::{Battle, TICKS_A_SECOND};
 /// The army gets a shell a second for so many agents that are on their way, up to four.
 const AGENTS_A_SHELL: usize = 2500;
 /// Once most have arrived, the demo waits this many seconds for the next one.
-const PATIENCE: u32 = 90;
+const PATIENCE: u32 = 30;
 const LONGEST: u32 = 20 * 60;
 
 /// Shells the army, and brings the bridge down when a fifth of it has been on it.

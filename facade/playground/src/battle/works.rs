@@ -111,9 +111,9 @@ impl Works {
         let Some(valley) = self.valley else {
             return layout;
         };
-        // Short pieces are quick to look up. They overlap, since a zone does not hold its own edge.
+        // Short pieces are quick to look up.
         let pieces =
-            (0..valley.side as u32 / 8).map(|piece| [-0.2, 8.2].map(|it| piece as f32 * 8.0 + it));
+            (0..valley.side as u32 / 8).map(|piece| [0.0, 8.0].map(|it| piece as f32 * 8.0 + it));
         let strip = |[a, b]: [f32; 2], half: f32| [(a, -half), (b, -half), (b, half), (a, half)];
         let roads = pieces
             .clone()

@@ -94,10 +94,11 @@ pub(super) fn avoid(
     let intent = (body.velocity + direction * old.pace) * 0.5;
 
     // Only those whose ways end where its own does can stop it.
-    let is_partial = body
-        .course
-        .way
-        .is_some_and(|way| scene.ways.headers[way].is_partial);
+    let is_partial = || {
+        body.course
+            .way
+            .is_some_and(|way| scene.ways.headers[way].is_partial)
+    };
     let is_stalled = old.stalled > YIELD_AFTER;
 
     let (mut sidestep, mut oncoming, mut inherited) = (Vec2x4::default(), all(0.0), all(0.0));
@@ -148,13 +149,15 @@ pub(super) fn avoid(
 
         let touch = reach + all(TOUCHING);
         let touches = is_ahead & offset.dot(offset).simd_lt(touch * touch);
-        meets_mate |= (touches
-            & if is_partial {
-                others.stopped
-            } else {
-                others.arrived
-            })
-        .any();
+        if (touches & (others.stopped | others.arrived)).any() {
+            meets_mate |= (touches
+                & if is_partial() {
+                    others.stopped
+                } else {
+                    others.arrived
+                })
+            .any();
+        }
         for lane in set_in(touches).take(if old.stalled > 0.0 { 4 } else { 0 }) {
             let other = &scene.peers[places[lane] as usize];
             has_arrived |= body.course.target == Target::End

@@ -7,7 +7,7 @@ use wide::f32x4;
 
 use super::Scene;
 use super::lanes::{Vec2x4, all, greater, lesser, set_in, sum};
-use super::peer::Role;
+use super::peer::{Peer, Role};
 use super::separate::{Chunk, Contact, MOST_CONTACTS, Touching, Wall, parting};
 use crate::body::{Body, Task};
 use crate::ground::Floors;
@@ -31,6 +31,10 @@ const FOLLOWING: f32 = 0.95;
 const WALL_GAP: f32 = 0.15;
 /// One that has arrived gives up its place to a stranger, or if it is thrown at this many metres a second.
 const THROWN: f32 = 3.0;
+/// For a stranger who is stuck it does so for these seconds, and each of those behind it for this many
+/// fewer. Otherwise the arrived would stand round the stranger like a wall.
+const ROOM_FOR: f32 = 1.0;
+const ROOM_DECAY: f32 = 0.05;
 
 /// The directions of four contacts, and the speed that is allowed along each.
 #[derive(Clone, Copy)]
@@ -39,7 +43,7 @@ pub(super) struct Limits {
     allowed: f32x4,
 }
 
-/// Gives an agent as much of `velocity` as it may have, and lists its contacts.
+/// Gives an agent as much of `velocity` as it may have, and lists its contacts. Returns that velocity.
 #[inline(always)]
 pub(super) fn brake(
     body: &mut Body,
@@ -47,7 +51,7 @@ pub(super) fn brake(
     mut velocity: Vec2,
     scene: &Scene<'_>,
     chunk: &mut Chunk,
-) {
+) -> Vec2 {
     let mut walls = [Wall::NONE; 2];
     if body.room < WALL_GAP {
         walls = nearest_walls(body, scene.floors[usize::from(body.kind)]);
@@ -85,16 +89,35 @@ pub(super) fn brake(
         }
     }
     if body.is_settled() {
-        let own = &scene.peers[place];
-        let is_stranger = |contact: &Contact| !own.rests_with(&scene.peers[contact.other as usize]);
-        let is_moved = body.avoidance.sidestep != Vec2::ZERO
-            || body.turn_rate > 0.0
-            || body.velocity.length_squared() > THROWN * THROWN;
-        if is_moved || chunk.contacts[first..].iter().any(is_stranger) {
-            body.course.aim = body.position;
-        }
+        make_room(body, &scene.peers[place], &chunk.contacts[first..], scene);
     }
     body.velocity = velocity;
+    velocity
+}
+
+/// Frees one that has arrived from its place, if somebody must get past.
+fn make_room(body: &mut Body, own: &Peer, contacts: &[Contact], scene: &Scene<'_>) {
+    let (mut is_moved, yielding) = (false, &mut body.avoidance.yielding);
+    for other in contacts.iter().map(|it| &scene.peers[it.other as usize]) {
+        let is_stranger = !own.rests_with(other);
+        let passed_on = if is_stranger && other.is_stuck() {
+            ROOM_FOR
+        } else {
+            other.yielding() - ROOM_DECAY
+        };
+        if is_stranger || other.is(Role::Arrived) {
+            *yielding = max(*yielding, passed_on);
+        }
+        is_moved |= is_stranger;
+    }
+    if is_moved
+        || *yielding > 0.0
+        || body.avoidance.sidestep != Vec2::ZERO
+        || body.turn_rate > 0.0
+        || body.velocity.length_squared() > THROWN * THROWN
+    {
+        body.course.aim = body.position;
+    }
 }
 
 /// The nearest wall, and one that it would meet in getting clear of that.

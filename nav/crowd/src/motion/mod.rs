@@ -105,11 +105,12 @@ impl Scene<'_> {
         chunk.contacts.clear();
         chunk.touching.clear();
         for ((place, body), slot) in (first..).zip(bodies).zip(positions) {
-            let wanted = core::mem::replace(slot, body.level());
-            if body.is_on_floor() {
-                brake::brake(body, place, wanted, self, chunk);
-                *slot += body.velocity * seconds;
-            }
+            let velocity = if body.is_on_floor() {
+                brake::brake(body, place, *slot, self, chunk)
+            } else {
+                Vec2::ZERO
+            };
+            *slot = body.level() + velocity * seconds;
             body.press = 0.0;
         }
     }

@@ -16,6 +16,8 @@ const BOARDING_MASS: f32 = 4.0;
 const HOLDING_MASS: f32 = 1e6;
 /// One that has arrived does not make way for its own group, which would shove it for metres.
 const SETTLED_SHARE: f32 = 0.01;
+/// In metres a second.
+const STUCK: f32 = 0.05;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Role {
@@ -142,6 +144,13 @@ impl Peer {
     #[inline(always)]
     pub fn yielding(&self) -> f32 {
         self.motion.as_array()[3]
+    }
+
+    /// Whether it wants to move, and stands still.
+    #[inline(always)]
+    pub fn is_stuck(&self) -> bool {
+        self.is(Role::Moving)
+            && Vec2::from_slice(self.motion.as_array()).dot(self.direction()) < STUCK
     }
 
     #[inline(always)]

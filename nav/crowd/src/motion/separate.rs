@@ -179,6 +179,8 @@ pub(super) fn finish(body: &mut Body, goal: Vec2, floors: &dyn Floors, clock: Cl
         goal
     };
     let (start, seconds, avoidance) = (body.position, clock.seconds, &mut body.avoidance);
+    let is_yielding = avoidance.yielding > 0.0;
+    avoidance.yielding = max(avoidance.yielding - seconds, 0.0);
     let limit = max(
         PUSHED_SPEED * max(body.speed, WALK),
         sqrt(body.velocity.length_squared()),
@@ -192,10 +194,11 @@ pub(super) fn finish(body: &mut Body, goal: Vec2, floors: &dyn Floors, clock: Cl
     // Only its own will takes it over a ledge: no blast and no crowd.
     let wants_drop = body.course.target == Target::Drop || matches!(body.task, Task::Drive(_));
     let may_drop = wants_drop && way.dot(avoidance.direction) > 0.7 * sqrt(way.length_squared());
+    let to = start.xz() + way;
     let end = if may_drop {
-        floors.slide_and_drop(start, start.xz() + way)
+        floors.slide_and_drop(start, to)
     } else {
-        floors.slide(start, start.xz() + way)
+        floors.slide(&body.position, to.x, to.y)
     };
     let Some(end) = end else {
         (body.footing, body.velocity, body.rise) = (Footing::Lost, Vec2::ZERO, 0.0);
@@ -221,8 +224,8 @@ pub(super) fn finish(body: &mut Body, goal: Vec2, floors: &dyn Floors, clock: Cl
     );
 
     if avoidance.direction != Vec2::ZERO {
-        let is_stalled = velocity.dot(avoidance.direction) < HEADWAY * avoidance.pace
-            && avoidance.yielding <= 0.0;
+        let is_stalled =
+            velocity.dot(avoidance.direction) < HEADWAY * avoidance.pace && !is_yielding;
         let stalled = avoidance.stalled
             + if is_stalled {
                 seconds
@@ -250,7 +253,6 @@ pub(super) fn finish(body: &mut Body, goal: Vec2, floors: &dyn Floors, clock: Cl
                 .normalize_or(heading);
         }
     }
-    avoidance.yielding = max(avoidance.yielding - seconds, 0.0);
     distance * distance
 }
 

@@ -27,7 +27,10 @@ const TAKEN_ROOM: f32 = 0.8;
 const SLACK: f32 = 0.5;
 
 pub(super) fn is_jammed(body: &Body) -> bool {
-    body.press > 0.0 && body.velocity.dot(body.avoidance.direction) < JAMMED * body.avoidance.pace
+    // One that keeps right of an oncoming stream has its lane already.
+    body.avoidance.turn == 0.0
+        && body.press > 0.0
+        && body.velocity.dot(body.avoidance.direction) < JAMMED * body.avoidance.pace
 }
 
 /// Aims at a point outside the next corner of the way, if there is room there.

@@ -176,6 +176,15 @@ impl Planner {
         }
         state.queue.plans += 1;
         state.take_way(place, way, 0.0);
+        // An edit can leave one in a nook that its body fits, but cannot walk out of.
+        let first = self.points[0].at;
+        if body.status == AgentStatus::Blocked
+            && body.press == 0.0
+            && ground.walk.cost_between(body.position, first).is_none()
+        {
+            let body = &mut state.bodies[place];
+            (body.footing, body.course.aim, body.velocity) = (Footing::Climbing, first, Vec2::ZERO);
+        }
 
         let range = min(
             max(end.along * SHARED_WITHIN, SHARING_RANGE[0]),

@@ -108,8 +108,8 @@ impl<'a> Survey<'a> {
                 self.last().at,
                 self.floors.cost_between(point, point).unwrap_or(1.0),
             );
-            let is_drop =
-                self.floors.slide_and_drop(from, point.xz()) != self.floors.slide(from, point.xz());
+            let is_drop = self.floors.slide_and_drop(from, point.xz())
+                != self.floors.slide(&from, point.x, point.z);
             self.push(point, if is_drop { Leg::Drop } else { Leg::Walk }, cost);
         }
     }
