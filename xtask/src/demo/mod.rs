@@ -45,6 +45,9 @@ pub struct Options {
     /// The folder for the pictures and the animation
     #[arg(long, value_name = "DIR", default_value = "demo-out")]
     out: PathBuf,
+    /// Only play and report
+    #[arg(long, conflicts_with = "out")]
+    no_pictures: bool,
     /// Decides the hills, the town and the shells
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -95,7 +98,8 @@ pub fn run(options: &Options) -> Result<()> {
         ),
     }
     .context(name.clone())?;
-    let times = perform(&mut battle, replay.as_ref(), &options.out, host).context(name.clone())?;
+    let out = (!options.no_pictures).then_some(&*options.out);
+    let times = perform(&mut battle, replay.as_ref(), out, host).context(name.clone())?;
     bar.finish_and_clear();
     if let Some(Replay { state_hash, .. }) = replay {
         let ours = battle.state_hash();
@@ -108,33 +112,36 @@ pub fn run(options: &Options) -> Result<()> {
     let mut report = Report::default();
     report.add("map", name).add("scale", scale);
     describe(&battle, &times, &mut report);
+    let written = out.into_iter().flat_map(|out| FILES.map(|it| out.join(it)));
     report.add(
         "files",
-        FILES.map(|file| options.out.join(file).display().to_string()),
+        Vec::from_iter(written.map(|path| path.display().to_string())),
     );
     report.print(options.style);
     Ok(())
 }
 
-/// Runs the battle to its end, and writes the pictures.
+/// Runs the battle to its end, and writes the pictures if there is a folder for them.
 fn perform(
     battle: &mut Battle,
     replay: Option<&Replay>,
-    out: &Path,
+    out: Option<&Path>,
     host: Host<'_>,
 ) -> Result<Vec<TickTimes>> {
-    let paths = FILES.map(|file| out.join(file));
+    let paths = out.map(|out| FILES.map(|file| out.join(file)));
     paths
         .iter()
+        .flatten()
         .try_for_each(|path| files::prepare_output(path))?;
-    let (mut script, mut times, mut film) = (Script::default(), Vec::new(), Film::new(battle)?);
+    let (mut script, mut times) = (Script::default(), Vec::new());
+    let mut film = out.map(|_| Film::new(battle)).transpose()?;
     let (mut climax, trip) = (None, poster::trip_ticks(battle));
     while match replay {
         Some(replay) => replay.direct(battle)?,
         None => script.direct(battle)?,
     } {
         times.push(battle.tick(host)?);
-        film.follow(battle)?;
+        film.iter_mut().try_for_each(|film| film.follow(battle))?;
         if poster::is_climax(battle, climax.is_some()) {
             climax = Some(battle.clone());
         }
@@ -145,8 +152,10 @@ fn perform(
         (host.progress)("Marching", share);
     }
 
+    let Some(([poster, trails, keep, animation], film)) = paths.zip(film) else {
+        return Ok(times);
+    };
     (host.progress)("Drawing", 0.0);
-    let [poster, trails, keep, animation] = paths;
     poster::draw(climax.as_ref().unwrap_or(battle))?.save(&poster)?;
     (host.progress)("Drawing", 0.5);
     film.trails(battle)?.save(&trails)?;

@@ -35,7 +35,7 @@ export async function launch() {
     scratch,
     /** The report of a replay that is played natively, on one thread. @param {string} file */
     replay(file) {
-      const line = [...first, "demo", "--json", "--out", scratch, "--replay", file];
+      const line = [...first, "demo", "--json", "--no-pictures", "--replay", file];
       const env = { ...process.env, RAYON_NUM_THREADS: "1" };
       return JSON.parse(execFileSync(program, line, { cwd: root, env, encoding: "utf8" }));
     },

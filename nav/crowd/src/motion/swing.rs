@@ -19,6 +19,8 @@ const BEYOND: f32 = 4.0;
 /// It swings out by up to the first of these metres, where there are the second.
 const WIDEST: f32 = 24.0;
 const NARROWEST: f32 = 3.0;
+/// One that keeps right needs this many, or it would swing into the oncoming stream of a corridor.
+const NARROWEST_SHARED: f32 = 12.0;
 /// It passes the corner at this share of its distance from it, so that none crosses another's path,
 /// and takes at most this share of the room.
 const KEPT_DISTANCE: f32 = 0.9;
@@ -27,10 +29,7 @@ const TAKEN_ROOM: f32 = 0.8;
 const SLACK: f32 = 0.5;
 
 pub(super) fn is_jammed(body: &Body) -> bool {
-    // One that keeps right of an oncoming stream has its lane already.
-    body.avoidance.turn == 0.0
-        && body.press > 0.0
-        && body.velocity.dot(body.avoidance.direction) < JAMMED * body.avoidance.pace
+    body.press > 0.0 && body.velocity.dot(body.avoidance.direction) < JAMMED * body.avoidance.pace
 }
 
 /// Aims at a point outside the next corner of the way, if there is room there.
@@ -49,7 +48,12 @@ pub(super) fn swing_wide(body: &mut Body, way: Way<'_>, floors: &dyn Floors) -> 
                 .point,
         )
     };
-    let room = Some(out(WIDEST)?.xz().distance(corner.at.xz())).filter(|&room| room > NARROWEST)?;
+    let least = if body.avoidance.turn > 0.0 {
+        NARROWEST_SHARED
+    } else {
+        NARROWEST
+    };
+    let room = Some(out(WIDEST)?.xz().distance(corner.at.xz())).filter(|&room| room > least)?;
     let swing = min(
         KEPT_DISTANCE * position.xz().distance(corner.at.xz()),
         TAKEN_ROOM * room,

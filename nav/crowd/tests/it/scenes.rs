@@ -244,7 +244,7 @@ fn a_thousand_turn_a_corner_abreast() {
     check(|_| Scene {
         walls: walls.clone(),
         half: [56.0, 36.0],
-        farthest: 22.0,
+        farthest: 28.0,
         ..open("corner", 0.0, vec![army.clone()], 64.0, 2.6)
     });
 }
