@@ -10,7 +10,7 @@ use crate::math::min;
 use crate::planning::way::{Sample, Way};
 
 /// An agent is jammed while others press on it, and it makes less than this share of its speed.
-const JAMMED: f32 = 0.8;
+const JAMMED: f32 = 0.95;
 /// It looks for a wall round this many points of its way, this many metres apart.
 const PROBES: u8 = 6;
 const PROBE_SPACING: f32 = 6.0;
