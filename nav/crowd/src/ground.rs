@@ -15,8 +15,8 @@ const STEP: f32 = 0.5;
 /// The walking queries of one kind. It keeps the motion free of the grid's type.
 pub(crate) trait Floors: Sync {
     fn cast(&self, from: Vec3, to: Vec2) -> Option<WalkEnd>;
-    /// Every agent calls it on every step, and these arguments need no copy in memory.
-    fn slide(&self, from: &Vec3, x: f32, z: f32) -> Option<Vec3>;
+    /// Every agent calls it on every step, and with these arguments nothing is copied in memory.
+    fn slide(&self, from: &Vec3, x: f32, z: f32, end: &mut Option<Vec3>);
     fn slide_and_drop(&self, from: Vec3, to: Vec2) -> Option<Vec3>;
     fn nearest_wall(&self, point: Vec3, range: f32) -> Option<NearestWall>;
     /// The point on the ground, if the body fits there.
@@ -39,8 +39,8 @@ impl<G: WalkGrid + Sync> Floors for Walk<'_, G> {
         Walk::cast(self, from, raised(to, 0.0))
     }
 
-    fn slide(&self, from: &Vec3, x: f32, z: f32) -> Option<Vec3> {
-        self.slide_without_drops(*from, Vec3::new(x, 0.0, z))
+    fn slide(&self, from: &Vec3, x: f32, z: f32, end: &mut Option<Vec3>) {
+        *end = self.slide_without_drops(*from, Vec3::new(x, 0.0, z));
     }
 
     fn slide_and_drop(&self, from: Vec3, to: Vec2) -> Option<Vec3> {

@@ -40,6 +40,9 @@ impl Group {
     /// From the goal to the disc's centre. The first to come go to the far side, and the centre slides
     /// back as the disc grows, so that nobody has to push through those who have arrived.
     pub fn shift(&self) -> Vec2 {
+        if self.members <= 1 {
+            return Vec2::ZERO;
+        }
         let (direction, length) = self.onward.unwrap_or_default().normalize_and_length();
         let shift = min(
             length,

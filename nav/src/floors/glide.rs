@@ -6,56 +6,60 @@ use super::floor_grid::FloorGrid;
 use super::node::FloorNode;
 use super::store::{FloorRef, Store};
 use super::tile::{Kind, Lie, SEALED, SHIFTED, SLOPED, Tile};
-use crate::Tags;
-use crate::surface::ground::{Body, HALF_DIAGONAL};
+use crate::surface::ground::{Ground, HALF_DIAGONAL};
 use crate::tiles::direction::{OFFSETS, turn};
 use crate::tiles::tiling::{SIDE, place_in_tile};
+use crate::{Tags, Traveller};
 
 impl FloorGrid {
     /// Where a walk ends and the dearest ground on it, if the clearances show that nothing is in its way.
     /// Otherwise the walls must be looked at.
     #[inline(always)]
-    pub(super) fn glide_over(&self, body: &Body<'_>, from: Vec3, to: Vec2) -> Option<(Vec3, f32)> {
+    pub(super) fn glide_over(
+        &self,
+        traveller: &Traveller,
+        from: Vec3,
+        to: Vec2,
+    ) -> Option<(Vec3, f32)> {
         let (store, layout) = (&self.store, &self.store.layout);
         let in_cells = |point: Vec2| (point - layout.origin.xz()) / layout.cell_size;
         let (start, end) = (in_cells(from.xz()), in_cells(to));
-        let is_on_grid =
-            |at: Vec2| at.cmpge(Vec2::ZERO).all() && at.cmplt(layout.size.as_vec2()).all();
+        let (cell, last) = (whole_cells(start), whole_cells(end));
+        let is_on_grid = |cell: IVec2| cell.as_uvec2().cmplt(layout.size).all();
         // A wide body keeps its whole disc off what it avoids, which no clearance tells.
-        let minds_tags = body.traveller.avoid != Tags::NONE && self.tagged_tiles > 0;
-        if !(is_on_grid(start) && is_on_grid(end)) || minds_tags {
+        let minds_tags = traveller.avoid != Tags::NONE && self.tagged_tiles > 0;
+        if !(is_on_grid(cell) && is_on_grid(last)) || minds_tags {
             return None;
         }
-        let (cell, last) = (whole_cells(start), whole_cells(end));
         let (y, cost) = match store.open_tiles([cell, last]) {
             Some([first, tile]) => {
-                let place = if first.lie == Lie::Level {
-                    0
-                } else {
-                    place_in_tile(cell)
+                let ground = match first.lie {
+                    Lie::Level(y) => y,
+                    _ => first.heights[place_in_tile(cell)],
                 };
-                Some(())
-                    .filter(|()| (first.heights[place] - from.y).abs() < store.storey_reach())?;
+                Some(()).filter(|()| store.is_on_storey(ground, from.y))?;
                 (
                     store.open_height(tile, last, end - last.as_vec2() - 0.5),
-                    dearer(1.0, body, tile.palette[0]),
+                    dearer(1.0, traveller, *tile.palette.first()?),
                 )
             }
-            None => self.glide_by_cells(body, from.y, [start, end])?,
+            None => self.glide_by_cells(traveller, from.y, start, end)?,
         };
         Some((Vec3::new(to.x, y, to.y), cost))
     }
 
     /// The same from feet at height `y`, between two points that are measured in cells.
+    #[inline(never)]
     fn glide_by_cells(
         &self,
-        body: &Body<'_>,
+        traveller: &Traveller,
         y: f32,
-        [start, end]: [Vec2; 2],
+        start: Vec2,
+        end: Vec2,
     ) -> Option<(f32, f32)> {
         let (store, cell, last) = (&self.store, whole_cells(start), whole_cells(end));
         let mut floor = self.floor_in(cell, y)?;
-        let (needed, mut cost) = (body.radius + HALF_DIAGONAL, 1.0);
+        let (needed, mut cost) = (self.body(traveller).radius + HALF_DIAGONAL, 1.0);
         let (way, mut left) = (end - start, (last - cell).abs());
         let directions = [
             if way.x < 0.0 { 4 } else { 0 },
@@ -72,7 +76,7 @@ impl FloorGrid {
             if self.least_clearance(floor) < needed || floor.has(SEALED) {
                 return None;
             }
-            cost = dearer(cost, body, floor.kind());
+            cost = dearer(cost, traveller, floor.kind());
             if left == IVec2::ZERO {
                 break;
             }
@@ -106,24 +110,26 @@ impl FloorGrid {
     }
 }
 
-/// The greater of `cost` and what a kind of floor costs a body.
+/// The greater of `cost` and what a kind of floor costs a traveller.
 #[inline(always)]
-fn dearer(cost: f32, body: &Body<'_>, kind: Kind) -> f32 {
+fn dearer(cost: f32, traveller: &Traveller, kind: Kind) -> f32 {
     let here = match kind.tags {
         Tags::NONE => kind.cost,
-        tags => kind.cost * body.traveller.weight(tags),
+        tags => kind.cost * traveller.weight(tags),
     };
     if here > cost { here } else { cost }
 }
 
-/// The cell of a point that is on the grid. Adding 2²³ leaves a float's whole part in its low bits,
-/// which is faster than a cast that must allow for any value.
+/// The cell of a point. Adding 2²³ leaves a float's whole part in its low bits, which is faster than a
+/// cast. NaN, and whatever is negative or too large for that, gives a cell that is on no grid.
 #[inline(always)]
 fn whole_cells(at: Vec2) -> IVec2 {
     const SHIFT: f32 = (1 << 23) as f32;
     let whole = |it: f32| {
         let rounded = it + SHIFT;
-        (rounded.to_bits() - SHIFT.to_bits()) as i32 - i32::from(rounded - SHIFT > it)
+        rounded
+            .to_bits()
+            .wrapping_sub(SHIFT.to_bits() + u32::from(rounded - SHIFT > it)) as i32
     };
     IVec2::new(whole(at.x), whole(at.y))
 }
@@ -142,6 +148,11 @@ impl Store {
         }
     }
 
+    #[inline(always)]
+    fn is_on_storey(&self, ground: f32, feet: f32) -> bool {
+        ground == feet || (ground - feet).abs() < self.storey_reach()
+    }
+
     /// The tiles of two cells, if they and any that lie between them are open and of one kind.
     #[inline(always)]
     fn open_tiles(&self, [a, b]: [IVec2; 2]) -> Option<[&Tile; 2]> {
@@ -150,6 +161,17 @@ impl Store {
         if (moved.x | moved.y) < SIDE {
             return Some([first; 2]);
         }
+        self.open_tiles_apart(first, a, b)
+    }
+
+    #[inline(never)]
+    fn open_tiles_apart<'a>(
+        &'a self,
+        first: &'a Tile,
+        a: IVec2,
+        b: IVec2,
+    ) -> Option<[&'a Tile; 2]> {
+        let tile = |cell| &*self.tiles[self.layout.tiling.index_of(cell)];
         let is_alike = |cell| tile(cell).lie != Lie::Broken && tile(cell).palette == first.palette;
         ((a - b).abs().max_element() <= SIDE
             && [b, a.with_x(b.x), b.with_x(a.x)].into_iter().all(is_alike))
@@ -163,11 +185,9 @@ impl Store {
         let (moved, index) = ((cell + side) ^ cell, place_in_tile(cell));
         let is_inside = (moved.x | moved.y) & !(SIDE - 1) == 0;
         let is_level =
-            |by: IVec2| self.tiles[self.layout.tiling.index_of(cell + by)].lie == Lie::Level;
+            |by: IVec2| self.tiles[self.layout.tiling.index_of(cell + by)].lie == tile.lie;
         match tile.lie {
-            Lie::Level if is_inside || is_level(side.with_y(0)) && is_level(side.with_x(0)) => {
-                tile.heights[0]
-            }
+            Lie::Level(y) if is_inside || is_level(side.with_y(0)) && is_level(side.with_x(0)) => y,
             Lie::Rolling if is_inside => {
                 let at = |by: i32| tile.heights[index.wrapping_add_signed(by as isize)];
                 let (y, along_x, along_z) = (at(0), at(side.x), at(side.y * SIDE));
@@ -308,7 +328,7 @@ mod tests {
             let side = [24.0, 128.0, 128.0][seed as usize % 3];
             let from = Vec3::new(side * x, 4.0 * y, side * z);
             let to = from + Vec3::new(a - 0.5, 0.0, b - 0.5) * [0.3, 20.0][seed as usize % 2];
-            if let Some((point, cost)) = grid.glide_over(&walk.body(), from, to.xz()) {
+            if let Some((point, cost)) = grid.glide_over(walk.body().traveller, from, to.xz()) {
                 let end = walk.cast_past_walls(from, to).unwrap();
                 assert!(
                     end.normal.is_none() && end.cost == cost && end.point.distance(point) < 1e-3,
@@ -317,12 +337,37 @@ mod tests {
                 glides += 1;
             }
         }
+        for far in [
+            -0.01,
+            -1e7,
+            -1e30,
+            128.0,
+            5e6,
+            1e30,
+            f32::INFINITY,
+            f32::NAN,
+        ] {
+            let (from, traveller) = (Vec3::new(100.0, -1.0, 100.0), walk.body().traveller);
+            assert!(
+                grid.glide_over(traveller, from, Vec2::new(far, 100.0))
+                    .is_none()
+            );
+            assert!(
+                grid.glide_over(traveller, from.with_z(far), from.xz())
+                    .is_none()
+            );
+        }
         assert!(glides > 3000, "{glides}");
         let has = |lie| grid.store.tiles.iter().any(|tile| tile.lie == lie);
         assert!(
-            [Lie::Broken, Lie::Open, Lie::Rolling, Lie::Level]
-                .into_iter()
-                .all(has)
+            [
+                Lie::Broken,
+                Lie::Open,
+                Lie::Rolling,
+                Lie::Level(libm::sinf(36.0))
+            ]
+            .into_iter()
+            .all(has)
         );
     }
 }

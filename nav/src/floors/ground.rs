@@ -196,7 +196,7 @@ impl Ground for FloorGrid {
     }
 
     #[inline(always)]
-    fn glide(&self, body: &Body<'_>, from: Vec3, to: Vec2) -> Option<(Vec3, f32)> {
-        self.glide_over(body, from, to)
+    fn glide(&self, traveller: &Traveller, from: Vec3, to: Vec2) -> Option<(Vec3, f32)> {
+        self.glide_over(traveller, from, to)
     }
 }

@@ -89,8 +89,8 @@ pub(super) enum Lie {
     Open,
     /// It is open, and every floor is `SLOPED`.
     Rolling,
-    /// It is open and at one height, and no floor is `SLOPED`.
-    Level,
+    /// It is open and all at this height, and no floor is `SLOPED`.
+    Level(f32),
 }
 
 /// What a walk over open ground reads comes first, so that it lies together in the cache.
@@ -244,7 +244,7 @@ impl Tile {
         } else if self.heights.iter().zip(&self.records).all(|(y, record)| {
             y.to_bits() == self.heights[0].to_bits() && record.flags & SLOPED == 0
         }) {
-            Lie::Level
+            Lie::Level(self.heights[0])
         } else if self.records.iter().all(|it| it.flags & SLOPED != 0) {
             Lie::Rolling
         } else {

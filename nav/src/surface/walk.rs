@@ -121,7 +121,7 @@ impl<'a, G: WalkGrid> Walk<'a, G> {
     /// ledge. A body that starts too near a wall may move along it or away.
     pub fn cast(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> Option<WalkEnd> {
         let (from, to) = (from.into(), to.into());
-        match self.grid.glide(&self.body(), from, to.xz()) {
+        match self.grid.glide(&self.traveller, from, to.xz()) {
             Some((point, cost)) => Some(WalkEnd {
                 point,
                 normal: None,
@@ -276,10 +276,12 @@ impl<'a, G: WalkGrid> Walk<'a, G> {
         to: Vec3,
         landing: impl Fn(&Body<'_>, Spot<G::Node>, usize) -> Option<G::Node>,
     ) -> Option<Vec3> {
-        match self.grid.glide(&self.body(), from, to.xz()) {
-            Some((end, _)) => Some(end),
-            None => self.slide_past_walls(from, to, landing),
-        }
+        let Vec3 { x, y, z } = match self.grid.glide(&self.traveller, from, to.xz()) {
+            Some((end, _)) => end,
+            None => self.slide_past_walls(from, to, landing)?,
+        };
+        // Taken apart, it stays in registers.
+        Some(Vec3 { x, y, z })
     }
 
     #[inline(never)]

@@ -57,6 +57,17 @@ fn is_cheap(floors: &dyn Floors, from: Vec3, cost: f32, sample: &Sample) -> bool
 pub(super) fn aim(body: &mut Body, scene: &Scene<'_>, floors: &dyn Floors) {
     let way = body.course.way.map(|way| scene.ways.get(way));
     body.needs_plan |= way.is_some_and(|way| body.course.leg < way.header.shut_before);
+    // Most need not wait for their group to come from memory: none of it had arrived when they last looked.
+    let course = &body.course;
+    let is_set =
+        course.target == Target::Way && course.slack > 0.0 && course.tolerance == TOLERANCE;
+    if is_set
+        && way.is_some()
+        && body.avoidance.stalled == 0.0
+        && matches!(body.task, Task::Go { .. })
+    {
+        return;
+    }
     let (goal, ending) = match body.task {
         Task::Go { group } => {
             let group = &scene.groups[group];

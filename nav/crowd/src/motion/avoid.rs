@@ -68,8 +68,11 @@ const COSINES: [f32; 16] = {
 };
 
 /// A direction, turned to the right by sixteenths of a turn.
-#[inline]
+#[inline(always)]
 pub(super) fn borne(direction: Vec2, bearing: i8) -> Vec2 {
+    if bearing == 0 {
+        return direction;
+    }
     let cosine = |bearing: i8| COSINES[(bearing & 15) as usize];
     direction * cosine(bearing) + direction.perp() * cosine(bearing.wrapping_sub(4))
 }
@@ -131,17 +134,23 @@ pub(super) fn avoid(
             }
             heeded &= !others.holding;
         }
-        let (from_center, range) = (offset - Vec2x4::splat(ahead), reach + all(margin));
-        let weight =
-            heeded & (others.share * (all(1.0) - from_center.dot(from_center) / (range * range)));
-        sidestep = sidestep + dodge(offset, reach, Vec2x4::splat(intent) - others.intent) * weight;
-
         let (is_ahead, agreement) = (
             heeded & offset.dot(heading).simd_gt(all(0.0)),
             heading.dot(others.direction),
         );
-        let is_in_way = is_ahead & offset.across(heading).simd_gt(-(reach + all(PASSING_GAP)));
-        oncoming += is_in_way & agreement.simd_lt(all(0.0)) & (weight * -agreement);
+        let closing = Vec2x4::splat(intent) - others.intent;
+        let is_nearing = heeded
+            & offset.dot(closing).simd_gt(all(0.0))
+            & closing.dot(closing).simd_gt(all(1e-4));
+        let is_oncoming = is_ahead & agreement.simd_lt(all(0.0));
+        // In a marching column there are neither.
+        if (is_nearing | is_oncoming).any() {
+            let (from_center, range) = (offset - Vec2x4::splat(ahead), reach + all(margin));
+            let weight = others.share * (all(1.0) - from_center.dot(from_center) / (range * range));
+            sidestep = sidestep + dodge(offset, reach, closing, is_nearing) * (heeded & weight);
+            let is_in_way = offset.across(heading).simd_gt(-(reach + all(PASSING_GAP)));
+            oncoming += is_oncoming & is_in_way & (weight * -agreement);
+        }
         inherited = greater(
             inherited,
             is_ahead & (others.turn * agreement - all(TURN_DECAY)),
@@ -232,13 +241,13 @@ pub(super) fn avoid(
 /// The velocities that take an agent clear of those at `offset`, which it nears at `closing`, before they
 /// are turned to the right.
 #[inline(always)]
-fn dodge(offset: Vec2x4, reach: f32x4, closing: Vec2x4) -> Vec2x4 {
+fn dodge(offset: Vec2x4, reach: f32x4, closing: Vec2x4, is_nearing: f32x4) -> Vec2x4 {
     let (approach, squared) = (offset.dot(closing), closing.dot(closing));
     let inverse = all(1.0) / squared.sqrt();
     let miss = offset.across(closing) * inverse;
     let lack = reach + all(CLEARANCE) - miss.abs();
     let size = all(SIDESTEP_GAIN) * lack / greater(approach * inverse, all(0.5));
-    let is_due = approach.simd_gt(all(0.0)) & squared.simd_gt(all(1e-4)) & lack.simd_gt(all(0.0));
+    let is_due = is_nearing & lack.simd_gt(all(0.0));
     closing * (is_due & miss.simd_lt(all(HEAD_ON) * reach).select(size, -size))
 }
 

@@ -6,8 +6,9 @@
 //! 1. `peer` and `neighbours` copy and sort the agents.
 //! 2. `steer` gives each a velocity, and `brake` limits it. In turns, `aim` and `avoid` first renew what
 //!    it steers by. Neighbours are weighed four at a time, with `lanes`.
-//! 3. `separate` pushes them apart, three times, and moves them over the floor.
+//! 3. `separate` pushes them apart, three times, and `advance` moves them over the floor.
 
+mod advance;
 pub(crate) mod aim;
 mod avoid;
 mod brake;
@@ -25,13 +26,13 @@ use glam::Vec2;
 
 use self::neighbours::{Mark, Neighbours};
 use self::peer::Peer;
-use self::separate::{Chunk, finish};
+use self::separate::Chunk;
 use self::threads::{for_each_chunk, in_pool};
 use crate::agent::AgentId;
 use crate::body::{Body, Footing};
 use crate::ground::Floors;
 use crate::group::Group;
-use crate::math::{max, sqrt};
+use crate::math::max;
 use crate::planning::way::Ways;
 use crate::pool::Pool;
 use crate::state::State;
@@ -50,6 +51,8 @@ pub(crate) struct Clock {
     tick: u32,
     /// An agent thinks once in this many ticks.
     period: u32,
+    /// 2³² over the period, rounded up.
+    inverse: u32,
 }
 
 impl Clock {
@@ -60,12 +63,16 @@ impl Clock {
             is_last,
             tick: tick % period,
             period,
+            inverse: (u32::MAX / period).wrapping_add(1),
         }
     }
 
+    /// It takes the remainder without dividing (Lemire, Kaser and Kurz, 2019), which is exact while
+    /// the index times the period is under 2³².
     #[inline(always)]
     fn is_turn_of(&self, index: u32) -> bool {
-        index % self.period == self.tick
+        (u64::from(index.wrapping_mul(self.inverse)) * u64::from(self.period)) >> 32
+            == u64::from(self.tick)
     }
 }
 
@@ -88,10 +95,16 @@ impl Scene<'_> {
     #[inline(never)]
     fn steer(&self, first: usize, chunk: &mut Chunk, bodies: &mut [Body], positions: &mut [Vec2]) {
         let (mut thinkers, mut count, seconds) = ([0; CHUNK], 0, self.clock.seconds);
-        for (number, body) in bodies.iter().enumerate() {
-            thinkers[count] = number as u16;
-            let is_due = self.clock.is_turn_of(body.id.index) | steer::is_aimless(body, seconds);
-            count += usize::from(is_due & body.is_on_floor());
+        for (number, body) in bodies
+            .iter_mut()
+            .enumerate()
+            .filter(|it| it.1.is_on_floor())
+        {
+            thinkers[count % CHUNK] = number as u16;
+            count += usize::from(
+                self.clock.is_turn_of(body.id.index) | steer::is_aimless(body, seconds),
+            );
+            steer::head(body, self);
         }
         for number in thinkers[..count].iter().map(|&it| usize::from(it)) {
             steer::think(&mut bodies[number], first + number, self, &mut chunk.list);
@@ -99,7 +112,7 @@ impl Scene<'_> {
         // The positions hold the wanted velocities at first.
         for (body, wanted) in bodies.iter_mut().zip(&mut *positions) {
             if body.is_on_floor() {
-                *wanted = steer::steer(body, self);
+                *wanted = steer::steer(body, seconds);
             }
         }
         chunk.contacts.clear();
@@ -162,23 +175,20 @@ impl Motion {
             lists,
             |first, chunk, (bodies, peers, marks)| {
                 chunk.flagged.clear();
-                for (((place, body), peer), mark) in
-                    (first as u32..).zip(bodies).zip(peers).zip(marks)
-                {
+                let (peers, marks) = (&mut peers[..bodies.len()], &mut marks[..bodies.len()]);
+                for (number, body) in bodies.iter_mut().enumerate() {
                     if has_changed {
                         check_footing(body, tiles, floors[usize::from(body.kind)]);
                     }
                     if !body.is_on_floor() {
-                        chunk.flagged.push(place);
+                        chunk.flagged.push((first + number) as u32);
                     }
-                    (*peer, *mark) = (
-                        Peer::of(body),
-                        Mark {
-                            at: body.position,
-                            radius: body.radius,
-                            index: body.id.index,
-                        },
-                    );
+                    peers[number] = Peer::of(body);
+                    marks[number] = Mark {
+                        at: body.position,
+                        radius: body.radius,
+                        index: body.id.index,
+                    };
                 }
             },
         );
@@ -241,15 +251,9 @@ impl Motion {
                     chunk.relax(clock, first, even, goals, |place, press| {
                         bodies[place].press = press
                     });
-                    chunk.stride = 0.0;
+                    chunk.stride = advance::advance(bodies, goals, floors, clock);
                     chunk.flagged.clear();
-                    for ((place, body), &goal) in (first as u32..).zip(bodies).zip(&*goals) {
-                        if body.is_on_floor() {
-                            chunk.stride = max(
-                                chunk.stride,
-                                finish(body, goal, floors[usize::from(body.kind)], clock),
-                            );
-                        }
+                    for (place, body) in (first as u32..).zip(bodies) {
                         let needs = (body.needs_plan && !body.is_queued)
                             || matches!(body.footing, Footing::Queueing | Footing::Lost);
                         if needs
@@ -262,11 +266,10 @@ impl Motion {
                 },
             );
         });
-        neighbours.stride = sqrt(
-            self.chunks
-                .iter()
-                .fold(0.0, |longest, chunk| max(longest, chunk.stride)),
-        );
+        neighbours.stride = self
+            .chunks
+            .iter()
+            .fold(0.0, |longest, chunk| max(longest, chunk.stride));
     }
 
     /// The places that the last pass flagged, in order.
@@ -306,6 +309,23 @@ fn check_footing(body: &mut Body, tiles: &Tiles, floors: &dyn Floors) {
         match floors.stand(body.position) {
             Some(feet) => body.position = feet,
             None => (body.footing, body.velocity, body.rise) = (Footing::Lost, Vec2::ZERO, 0.0),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Clock;
+
+    #[test]
+    fn an_agent_thinks_once_in_a_period() {
+        for seconds in [0.001, 0.0011, 1.0 / 144.0, 1.0 / 60.0, 1.0 / 30.0, 0.05] {
+            for tick in 0..140 {
+                let clock = Clock::new(seconds, tick, true);
+                for index in (0..300).chain((1 << 20) - 300..1 << 20) {
+                    assert_eq!(clock.is_turn_of(index), index % clock.period == clock.tick);
+                }
+            }
         }
     }
 }

@@ -1,16 +1,13 @@
-//! Pushes overlapping agents apart, and moves each over the floor.
+//! Pushes overlapping agents apart.
 
 use alloc::vec::Vec;
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::Vec2;
 
 use super::brake::Limits;
 use super::neighbours::List;
 use super::{CHUNK, Clock};
-use crate::body::{Body, Footing, Target, Task};
-use crate::ground::Floors;
-use crate::math::{capped, max, min, mix, sqrt};
-use crate::status::AgentStatus;
+use crate::math::{max, min, mix, sqrt};
 
 /// A tank among soldiers has up to about this many.
 pub(super) const MOST_CONTACTS: usize = 40;
@@ -25,24 +22,6 @@ const RELAXATION: f32 = 0.85;
 const FIRM_STEP: f32 = 0.05;
 /// Many contacts at once would overshoot, so their sum is divided by this many times their shares.
 const CROWDING: f32 = 0.6;
-/// Others can push an agent at this many times its speed, or that of a walk if it is slower.
-const PUSHED_SPEED: f32 = 1.5;
-const WALK: f32 = 1.5;
-/// An idle agent that would move slower than this many metres a second stays where it is.
-const CREEP: f32 = 0.05;
-/// Its own group pushes one that has arrived at most this many metres from its place.
-const TETHER: f32 = 0.25;
-/// An agent is stalled while it makes less than this share of the headway that it wants.
-const HEADWAY: f32 = 0.15;
-/// An aim wears out as if the agent made at least this share of its speed, so that one in a jam looks round.
-const LEAST_WEAR: f32 = 0.3;
-/// It is blocked after this many seconds of that. Headway clears them this many times faster.
-const BLOCKED_AFTER: f32 = 3.0;
-const RECOVERY: f32 = 4.0;
-/// A person's facing follows its way over this many seconds.
-const TURNING_TIME: f32 = 0.15;
-/// It faces its way when it is within this many radians of it.
-const FACING: f32 = 0.005;
 
 /// The working memory of `CHUNK` agents, which one thread has to itself.
 pub(super) struct Chunk {
@@ -53,7 +32,7 @@ pub(super) struct Chunk {
     pub limits: Vec<Limits>,
     /// The places of the agents that the step must attend to one by one.
     pub flagged: Vec<u32>,
-    /// The square of the longest move.
+    /// The longest move.
     pub stride: f32,
 }
 
@@ -166,94 +145,6 @@ impl Chunk {
             }
         }
     }
-}
-
-/// Moves an agent as far towards `goal` as its speed and the floor allow. Returns the square of the distance.
-#[inline]
-pub(super) fn finish(body: &mut Body, goal: Vec2, floors: &dyn Floors, clock: Clock) -> f32 {
-    let place = body.course.aim.xz();
-    let is_tethered = body.is_settled() && place != body.level();
-    let goal = if is_tethered {
-        place + capped(goal - place, TETHER)
-    } else {
-        goal
-    };
-    let (start, seconds, avoidance) = (body.position, clock.seconds, &mut body.avoidance);
-    let is_yielding = avoidance.yielding > 0.0;
-    avoidance.yielding = max(avoidance.yielding - seconds, 0.0);
-    let limit = max(
-        PUSHED_SPEED * max(body.speed, WALK),
-        sqrt(body.velocity.length_squared()),
-    );
-    let way = capped(goal - start.xz(), limit * seconds);
-    if avoidance.direction == Vec2::ZERO && way.length_squared() < CREEP * CREEP * seconds * seconds
-    {
-        (body.velocity, body.rise) = (Vec2::ZERO, 0.0);
-        return 0.0;
-    }
-    // Only its own will takes it over a ledge: no blast and no crowd.
-    let wants_drop = body.course.target == Target::Drop || matches!(body.task, Task::Drive(_));
-    let may_drop = wants_drop && way.dot(avoidance.direction) > 0.7 * sqrt(way.length_squared());
-    let to = start.xz() + way;
-    let end = if may_drop {
-        floors.slide_and_drop(start, to)
-    } else {
-        floors.slide(&body.position, to.x, to.y)
-    };
-    let Some(end) = end else {
-        (body.footing, body.velocity, body.rise) = (Footing::Lost, Vec2::ZERO, 0.0);
-        return 0.0;
-    };
-    let moved = end.xz() - start.xz();
-    let (distance, rate) = (sqrt(moved.length_squared()), 1.0 / seconds);
-    // Far from the origin a short move is rounded, which must not add up in the velocity.
-    let is_free =
-        moved.distance_squared(body.velocity * seconds) <= 1e-13 * start.xz().length_squared();
-    let velocity = if is_free {
-        body.velocity
-    } else {
-        capped(moved * rate, limit)
-    };
-    (body.position, body.velocity, body.rise) = (end, velocity, (end.y - start.y) * rate);
-    (body.room, body.course.slack) = (
-        max(body.room - distance, -1.0),
-        max(
-            body.course.slack - max(distance, LEAST_WEAR * avoidance.pace * seconds),
-            0.0,
-        ),
-    );
-
-    if avoidance.direction != Vec2::ZERO {
-        let is_stalled =
-            velocity.dot(avoidance.direction) < HEADWAY * avoidance.pace && !is_yielding;
-        let stalled = avoidance.stalled
-            + if is_stalled {
-                seconds
-            } else {
-                -RECOVERY * seconds
-            };
-        avoidance.stalled = min(max(stalled, 0.0), BLOCKED_AFTER);
-        if avoidance.stalled == BLOCKED_AFTER && body.footing == Footing::Floor {
-            body.status = AgentStatus::Blocked;
-        } else if avoidance.stalled == 0.0 {
-            body.status = AgentStatus::Moving;
-        }
-        // In a jam its velocity is noise, so its wish counts too.
-        let heading = velocity + avoidance.direction * (0.3 * avoidance.pace);
-        if body.turn_rate == 0.0
-            && heading.perp_dot(body.facing).abs() > FACING * heading.dot(body.facing)
-        {
-            let heading = heading.normalize_or(body.facing);
-            let heading = if heading.dot(body.facing) < -0.9 {
-                body.facing.perp()
-            } else {
-                heading
-            };
-            body.facing = (body.facing + (heading - body.facing) * (seconds / TURNING_TIME))
-                .normalize_or(heading);
-        }
-    }
-    distance * distance
 }
 
 /// The direction from one agent to another that is at the very same point.

@@ -23,11 +23,12 @@ const QUEUE_GAP: f32 = 0.9;
 /// Whether an agent has got to its aim, and cannot wait for its turn to think.
 #[inline(always)]
 pub(super) fn is_aimless(body: &Body, seconds: f32) -> bool {
-    body.course.slack <= 0.0
+    // The first is rare, so its branch is well guessed.
+    (body.course.aim.xz() - body.level()).length_squared()
+        <= body.velocity.length_squared() * seconds * seconds
+        && body.course.slack <= 0.0
         && body.course.target != Target::Quarry
         && body.is_under_way()
-        && (body.course.aim.xz() - body.level()).length_squared()
-            <= body.velocity.length_squared() * seconds * seconds
 }
 
 /// Renews what an agent steers by.
@@ -53,24 +54,30 @@ pub(super) fn think(body: &mut Body, place: usize, scene: &Scene<'_>, list: &mut
     if body.task != Task::Hold && avoid(body, place, straight, scene, floors, list) {
         end(body, scene);
     }
+    if body.is_under_way() {
+        body.avoidance.direction = borne(straight, body.avoidance.bearing);
+    }
+}
+
+/// Renews the direction and the speed that an agent wants.
+#[inline(always)]
+pub(super) fn head(body: &mut Body, scene: &Scene<'_>) {
+    let ((straight, pace), avoidance) = (wish(body, scene), &mut body.avoidance);
+    (avoidance.direction, avoidance.pace) = (borne(straight, avoidance.bearing), pace);
 }
 
 /// The velocity that an agent would have if nothing were in its way.
 #[inline(always)]
-pub(super) fn steer(body: &mut Body, scene: &Scene<'_>) -> Vec2 {
-    let ((straight, pace), seconds) = (wish(body, scene), scene.clock.seconds);
-    let avoidance = &mut body.avoidance;
-    let direction = if avoidance.bearing == 0 {
-        straight
-    } else {
-        borne(straight, avoidance.bearing)
-    };
+pub(super) fn steer(body: &mut Body, seconds: f32) -> Vec2 {
+    let avoidance = &body.avoidance;
+    let (direction, pace) = (avoidance.direction, avoidance.pace);
     let mut wanted = match (avoidance.yielding > 0.0, pace > 0.0) {
         (true, true) => direction * (-YIELD_SPEED * pace) + avoidance.sidestep,
         _ => (direction + direction.perp() * avoidance.turn) * pace + avoidance.sidestep,
     };
-    wanted = capped(wanted, if pace > 0.0 { pace } else { body.speed });
-    (avoidance.direction, avoidance.pace) = (direction, pace);
+    // It is mostly about as long as it may be, which no branch could guess.
+    let limit = if pace > 0.0 { pace } else { body.speed };
+    wanted *= min(limit / sqrt(wanted.length_squared()), 1.0);
     if body.turn_rate > 0.0 {
         wanted = turn_vehicle(body, wanted, seconds);
     }

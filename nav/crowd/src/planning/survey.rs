@@ -108,8 +108,9 @@ impl<'a> Survey<'a> {
                 self.last().at,
                 self.floors.cost_between(point, point).unwrap_or(1.0),
             );
-            let is_drop = self.floors.slide_and_drop(from, point.xz())
-                != self.floors.slide(&from, point.x, point.z);
+            let mut held = None;
+            self.floors.slide(&from, point.x, point.z, &mut held);
+            let is_drop = self.floors.slide_and_drop(from, point.xz()) != held;
             self.push(point, if is_drop { Leg::Drop } else { Leg::Walk }, cost);
         }
     }
