@@ -187,3 +187,21 @@ fn meeting_a_mate_who_is_cut_off_is_not_arriving() {
         "{scout:?}"
     );
 }
+
+#[test]
+fn one_that_is_shut_in_a_nook_without_a_node_climbs_out() {
+    let plain = Stage::new([]);
+    let mut floors = FloorGrid::builder([-8.0; 2], [8.0; 2])
+        .cell_size(1.0)
+        .bake(&plain)
+        .unwrap();
+    let mut crowd = Crowd::new(&floors).unwrap();
+    let id = crowd.add(&floors, Agent::new([0.0; 3])).unwrap();
+    // The body fits between these, but at the centre of no cell.
+    for center in [[0.8, 0.0], [-0.8, 0.0], [0.0, 0.8], [0.0, -0.8]] {
+        floors.stamp(Obstacle::circle(center, 0.35)).unwrap();
+    }
+    crowd.send(&[id], [6.0, 0.0, 0.0]).unwrap();
+    run_until(&mut crowd, &floors, 5.0, |it| all_are(it, &[id], Blocked));
+    run_until(&mut crowd, &floors, 10.0, |it| all_are(it, &[id], Arrived));
+}

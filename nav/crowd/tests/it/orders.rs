@@ -305,3 +305,28 @@ fn near_agrees_with_a_full_scan() {
     }
     assert!(hits > 100_000);
 }
+
+#[test]
+fn a_group_that_fills_a_passage_lets_a_stranger_through() {
+    let grid = NavGrid::new([60, 2]).unwrap();
+    let mut crowd = Crowd::new(&grid).unwrap();
+    let group: Vec<_> = (0..45)
+        .map(|it| {
+            Agent::new([
+                8.0 + 0.7 * (it / 3) as f32,
+                0.0,
+                0.35 + 0.65 * (it % 3) as f32,
+            ])
+        })
+        .map(|agent| crowd.add(&grid, agent.with_radius(0.3)).unwrap())
+        .collect();
+    crowd.send(&group, [30.0, 0.0, 1.0]).unwrap();
+    run_until(&mut crowd, &grid, 30.0, |it| all_are(it, &group, Arrived));
+    let stranger = crowd
+        .add(&grid, Agent::new([10.0, 0.0, 1.0]).with_radius(0.3))
+        .unwrap();
+    crowd.send(&[stranger], [55.0, 0.0, 1.0]).unwrap();
+    run_until(&mut crowd, &grid, 40.0, |it| {
+        all_are(it, &[stranger], Arrived)
+    });
+}
