@@ -101,7 +101,7 @@ pub use tiles::{AsTileSpace, TileSpace, TileSpaceError};
 #[cfg(all(feature = "terrain", feature = "nav"))]
 pub use watch::TerrainWatch;
 #[cfg(all(feature = "terrain", feature = "nav", feature = "serde"))]
-pub use watch::TerrainWatchError;
+pub use watch::wire::TerrainWatchError;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -27,12 +27,12 @@ pub use underfoot_tilemap_z::{
 };
 
 #[cfg(all(feature = "ground", feature = "nav"))]
-pub use crate::AsFloors;
+pub use crate::floors::AsFloors;
 #[cfg(all(feature = "spatial", feature = "nav"))]
-pub use crate::ColliderObstacles;
-#[cfg(all(feature = "terrain", feature = "nav"))]
-pub use crate::TerrainWatch;
-#[cfg(all(feature = "terrain", feature = "ground"))]
-pub use crate::{AsGround, IntoTerrainBase};
+pub use crate::obstacles::ColliderObstacles;
 #[cfg(all(feature = "tilemap-z", feature = "nav"))]
-pub use crate::{AsTileSpace, TileSpace};
+pub use crate::tiles::{AsTileSpace, TileSpace};
+#[cfg(all(feature = "terrain", feature = "nav"))]
+pub use crate::watch::TerrainWatch;
+#[cfg(all(feature = "terrain", feature = "ground"))]
+pub use crate::{base::IntoTerrainBase, terrain_ground::AsGround};

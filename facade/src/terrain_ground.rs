@@ -4,6 +4,9 @@ use glam::{Vec2, Vec3};
 use underfoot_ground::{Geometry, GroundSurface, RayHit, ShotHit, SurfaceHit, Trajectory};
 use underfoot_terrain::{Terrain, TerrainGeometry};
 
+#[cfg(feature = "nav")]
+use crate::floors::GroundFloors;
+
 /// Lower than any terrain, in metres.
 const BEDROCK: f32 = -102_000.0;
 
@@ -33,8 +36,8 @@ impl TerrainGround<'_> {
     /// the result can be kept in a variable.
     #[cfg(feature = "nav")]
     #[inline]
-    pub fn as_floors(self) -> crate::GroundFloors<Self> {
-        crate::GroundFloors::new(self)
+    pub fn as_floors(self) -> GroundFloors<Self> {
+        GroundFloors::new(self)
     }
 
     /// The part of a segment that is over or under the terrain. One that comes in through its side

@@ -80,7 +80,6 @@ mod graph;
 mod grid;
 mod hierarchy;
 mod landmarks;
-
 mod route;
 #[cfg(feature = "serde")]
 mod save;

@@ -12,7 +12,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{DeserializeOwned, DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::NavError;
+use crate::error::NavError;
 
 /// A value that is stored as a plain struct and checked on its way back.
 pub(crate) trait Stored: Sized {
@@ -175,7 +175,7 @@ macro_rules! stored {
             ///
             /// # Errors
             /// If the bytes are damaged, cut short, of another type or from a later release.
-            pub fn from_bytes(bytes: &[u8]) -> Result<Self, $crate::NavError> {
+            pub fn from_bytes(bytes: &[u8]) -> Result<Self, $crate::error::NavError> {
                 $crate::save::from_bytes($magic, bytes)
             }
         }

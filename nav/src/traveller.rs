@@ -1,8 +1,11 @@
 //! One walker's choices.
 
 use crate::check::Limits;
+use crate::cost::Cost;
+use crate::error::NavError;
+use crate::space::step::Step;
 use crate::store::mix::{bits, mix_all};
-use crate::{Cost, NavError, Step, Tags};
+use crate::tags::Tags;
 
 /// A weight of 1.
 const PLAIN: u16 = 64;
@@ -222,11 +225,11 @@ fn each_bit(mut bits: u32) -> impl Iterator<Item = usize> {
 }
 
 #[cfg(feature = "serde")]
-pub(crate) mod wire {
+mod wire {
     use alloc::vec::Vec;
 
     use super::{Traveller, each_bit};
-    use crate::NavError;
+    use crate::error::NavError;
     use crate::save::{Stored, stored};
 
     stored!(Traveller);

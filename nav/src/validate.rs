@@ -6,9 +6,14 @@ use alloc::vec::Vec;
 use glam::Vec2;
 use underfoot_fixtures::Rng;
 
-use crate::{
-    FiniteSpace, Floor, FloorGrid, FloorSource, Link, NavGraph, NavGrid, Obstacle, RouteHierarchy,
-};
+use crate::floors::floor_grid::FloorGrid;
+use crate::floors::source::{Floor, FloorSource};
+use crate::graph::nav_graph::NavGraph;
+use crate::grid::nav_grid::NavGrid;
+use crate::hierarchy::route_hierarchy::RouteHierarchy;
+use crate::space::search_space::FiniteSpace;
+use crate::surface::link::Link;
+use crate::surface::obstacle::Obstacle;
 
 /// Panics unless two nodes have the same `region` just when a flood of the whole space joins them.
 pub(crate) fn regions<S: FiniteSpace>(space: &S, region: impl Fn(S::Node) -> u32) {

@@ -2,7 +2,7 @@
 
 mod backlog;
 #[cfg(feature = "serde")]
-mod wire;
+pub(crate) mod wire;
 
 use alloc::vec::Vec;
 
@@ -12,8 +12,6 @@ use underfoot_terrain::{Revision, Terrain};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use self::backlog::{Area, Backlog};
-#[cfg(feature = "serde")]
-pub use self::wire::TerrainWatchError;
 
 /// Re-bakes the floors that a terrain has changed, all at once or a few tiles at a time.
 ///

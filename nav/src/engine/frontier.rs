@@ -5,7 +5,7 @@
 
 use super::queue::{Entry, Queue, Queues};
 use super::records::{Records, SOURCE, Via, Visit};
-use crate::Cost;
+use crate::cost::Cost;
 
 /// In a smaller space the heap is small enough without buckets.
 const MANY_NODES: usize = 40_000;

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::guide::Guide;
-use crate::Traveller;
 use crate::tiles::rect::Rect;
+use crate::traveller::Traveller;
 
 /// The most goals that get an estimate of their own. More share one box.
 pub(crate) const MAX_AREAS: usize = 8;

@@ -12,8 +12,8 @@ use super::source::FloorSource;
 use super::store::{Settings, Store};
 use super::tile::{Tile, TileWriter};
 use super::walker::Walker;
-use crate::NavError;
 use crate::check::{CELL_SIZE, COORDINATE, Limits};
+use crate::error::NavError;
 use crate::store::threads::map_on_all_cores;
 
 /// Where, how finely and for whom to bake a [`FloorGrid`].

@@ -4,9 +4,10 @@ use super::floor_grid::FloorGrid;
 use super::tile::{DROPS, SHIFTED};
 use crate::store::mix::{bits, mix, stir};
 use crate::surface::ground::Ground;
+use crate::tags::Tags;
 use crate::tiles::rect::Rect;
 use crate::tiles::tiling::place_in_tile;
-use crate::{Tags, Traveller};
+use crate::traveller::Traveller;
 
 impl FloorGrid {
     /// A hash of all that a traveller's steps out of `cells` are read from. `None` near a link, whose

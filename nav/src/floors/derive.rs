@@ -5,10 +5,10 @@ use alloc::sync::Arc;
 use super::floor_grid::FloorGrid;
 use super::store::{FloorRef, Store};
 use super::tile::{DROPPED_ON, DROPS, OPEN, Record};
-use crate::Traveller;
 use crate::surface::ground::Ground;
 use crate::tiles::direction::{OFFSETS, in_mask, is_diagonal, turn};
 use crate::tiles::rect::Rect;
+use crate::traveller::Traveller;
 
 impl FloorGrid {
     /// Catches up with other floors in these cells.

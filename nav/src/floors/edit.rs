@@ -10,9 +10,13 @@ use super::source::FloorSource;
 use super::store::Store;
 use super::tile::{DROPS, Tile};
 use crate::check::Limits;
+use crate::error::NavError;
+use crate::space::step::LinkId;
+use crate::surface::link::Link;
+use crate::surface::obstacle::{Obstacle, ObstacleId};
+use crate::tags::Tags;
 use crate::tiles::rect::Rect;
 use crate::tiles::tiling::SIDE;
-use crate::{Link, LinkId, NavError, Obstacle, ObstacleId, Tags};
 
 /// How many tiles' working memory is kept between edits.
 const WARM_TILES: usize = 16;

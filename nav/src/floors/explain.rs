@@ -6,8 +6,8 @@ use super::bake::Bakery;
 use super::floor_grid::FloorGrid;
 use super::source::FloorSource;
 use super::view::View;
-use crate::Traveller;
 use crate::surface::ground::Ground;
+use crate::traveller::Traveller;
 
 /// Why a cell of a [`FloorGrid`] has no node on some storey.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

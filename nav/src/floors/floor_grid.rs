@@ -12,18 +12,21 @@ use super::seal::Sealing;
 use super::store::{FloorRef, Settings, Store};
 use super::tile::{DROPS, OPEN, Record, Tile, TileWriter};
 use super::walker::Walker;
+use crate::error::NavError;
+use crate::space::search_space::Revision;
 use crate::store::mix::{bits, mix_all};
 use crate::store::scratch::Scratch;
 use crate::store::slots::Slots;
 use crate::surface::links::Links;
+use crate::surface::obstacle::Obstacle;
 use crate::surface::walk::walk_grid;
+use crate::tags::Tags;
 use crate::tiles::layout::Layout;
 use crate::tiles::lists::TileLists;
 use crate::tiles::paged::Paged;
 use crate::tiles::rect::Rect;
 use crate::tiles::stamps::Stamps;
 use crate::tiles::tile_regions::TileRegions;
-use crate::{NavError, Obstacle, Revision, Tags};
 
 /// A grid over the ground plane whose cells hold any number of floors, so that a bridge and the road
 /// under it are different nodes. Bake one with [`FloorGrid::builder`].

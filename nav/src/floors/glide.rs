@@ -7,9 +7,10 @@ use super::node::FloorNode;
 use super::store::{FloorRef, Store};
 use super::tile::{Kind, Lie, SEALED, SHIFTED, SLOPED, Tile};
 use crate::surface::ground::{Ground, HALF_DIAGONAL};
+use crate::tags::Tags;
 use crate::tiles::direction::{OFFSETS, turn};
 use crate::tiles::tiling::{SIDE, place_in_tile};
-use crate::{Tags, Traveller};
+use crate::traveller::Traveller;
 
 impl FloorGrid {
     /// Where a walk ends and the dearest ground on it, if the clearances show that nothing is in its way.
@@ -285,10 +286,10 @@ fn blend(y: f32, [along_x, along_z]: [f32; 2], twist: f32, offset: Vec2) -> f32 
 
 #[cfg(test)]
 mod tests {
-    use super::Lie;
+    use super::*;
+    use crate::floors::source::{Floor, FloorSource};
     use crate::store::mix::mix;
-    use crate::{Floor, FloorGrid, FloorSource, Obstacle};
-    use glam::{Vec2, Vec3, Vec3Swizzles};
+    use crate::surface::obstacle::Obstacle;
 
     /// Waves with a dear strip, a pit, and a deck over a part of them. Beyond those lies open ground, on
     /// which the waves end in a plain.

@@ -11,9 +11,10 @@ use crate::surface::ground::{Body, Ground, HALF_DIAGONAL, OVERLAP};
 use crate::surface::links::Links;
 use crate::surface::segment::Wall;
 use crate::surface::trace::{Spot, trace};
+use crate::tags::Tags;
 use crate::tiles::layout::Layout;
 use crate::tiles::rect::Rect;
-use crate::{Tags, Traveller};
+use crate::traveller::Traveller;
 
 impl FloorGrid {
     /// How many cells a link's node may be from its point, for a body of this radius in cells.

@@ -6,10 +6,12 @@ use super::floor_grid::FloorGrid;
 use super::node::FloorNode;
 use super::store::FloorRef;
 use super::view::View;
+use crate::cost::Cost;
 use crate::hierarchy::sheet::{SPAN, Sheet};
+use crate::route::found::Route;
 use crate::tiles::direction;
 use crate::tiles::tiling::SIDE;
-use crate::{Cost, Route, Traveller};
+use crate::traveller::Traveller;
 
 /// The cells along a side of a sheet, with one more at each end.
 const WIDE: usize = SPAN as usize + 2;

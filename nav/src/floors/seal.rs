@@ -7,12 +7,12 @@ use super::floor_grid::FloorGrid;
 use super::store::FloorRef;
 use super::tile::{DROPS, OPEN};
 use super::view::View;
-use crate::Traveller;
 use crate::store::mix::{bits, mix, mix_all};
 use crate::surface::ground::Ground;
 use crate::surface::links::{self, Placed};
 use crate::tiles::direction::{OFFSETS, in_mask};
 use crate::tiles::tile_regions::{Components, Part, number, unite};
+use crate::traveller::Traveller;
 
 /// The working memory of [`FloorGrid::seal`].
 #[derive(Default)]

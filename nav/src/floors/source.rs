@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2, Vec3};
 
-use crate::Tags;
+use crate::tags::Tags;
 
 /// The geometry that a [`FloorGrid`](crate::FloorGrid) is baked from. It must give the same answers
 /// each time, and on each machine.

@@ -7,23 +7,27 @@ use super::node::FloorNode;
 use super::store::FloorRef;
 use super::tile::{DROPS, SHIFTED};
 use super::view::View;
+use crate::cost::Cost;
 use crate::engine::frontier::{Frontier, Limit, Stop, Successors};
 use crate::engine::plan::{Area, Plan};
 use crate::engine::queue::Narrow;
 use crate::engine::records::{TELEPORT, Trail, Via};
 use crate::hierarchy::sheet::Sheet;
+use crate::route::found::Route;
 use crate::route::lines;
 use crate::space::built_in::{BuiltIn, Sealed, link_between};
+use crate::space::search_space::{FiniteSpace, Revision, SearchSpace};
+use crate::space::step::Step;
+use crate::space::tiled_space::{CellGrid, TiledSpace};
 use crate::surface::ground::Ground;
 use crate::surface::links::Way;
 use crate::surface::targets::{Targets, shortcuts_hash};
+use crate::tags::Tags;
 use crate::tiles::direction::{OFFSETS, in_mask};
 use crate::tiles::rect::Rect;
 use crate::tiles::stamps::{Stamps, cells_of_block};
 use crate::tiles::tiling::{SIDE, place_in_tile};
-use crate::{
-    CellGrid, Cost, FiniteSpace, Revision, Route, SearchSpace, Step, Tags, TiledSpace, Traveller,
-};
+use crate::traveller::Traveller;
 
 impl FloorGrid {
     /// Whether `route` can still be walked by whoever it was found for, along its straight lines if

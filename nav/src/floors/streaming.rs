@@ -7,7 +7,7 @@ use glam::{IVec2, UVec2, Vec3};
 use super::floor_grid::FloorGrid;
 use super::source::FloorSource;
 use super::tile::Tile;
-use crate::NavError;
+use crate::error::NavError;
 use crate::tiles::tiling::tile_of;
 
 impl FloorGrid {

@@ -6,11 +6,12 @@ use core::ops::Range;
 use glam::{IVec2, Vec2};
 
 use crate::check::at_most;
+use crate::error::NavError;
 use crate::store::mix::{bits, mix, stir};
 use crate::surface::segment::Wall;
+use crate::tags::Tags;
 use crate::tiles::direction::in_mask;
 use crate::tiles::tiling::{AREA, SIDE};
-use crate::{NavError, Tags};
 
 const ROW: usize = SIDE as usize;
 /// A wall's ends are whole multiples of a cell over this.

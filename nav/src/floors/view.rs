@@ -6,15 +6,18 @@ use super::floor_grid::FloorGrid;
 use super::node::FloorNode;
 use super::store::FloorRef;
 use super::tile::{DROPPED_ON, DROPS, Kind, SAMPLED};
+use crate::cost::Cost;
 use crate::route::lines::Lines;
 use crate::route::squares::{self, Squares};
+use crate::space::step::Step;
 use crate::surface::ground::{Body, Ground, HALF_DIAGONAL};
 use crate::surface::links::{self, Way};
 use crate::surface::segment::Wall;
 use crate::surface::trace::{Spot, trace};
+use crate::tags::Tags;
 use crate::tiles::direction::{self, OFFSETS, in_mask, is_diagonal, turn};
 use crate::tiles::rect::Rect;
-use crate::{Cost, Step, Tags, Traveller};
+use crate::traveller::Traveller;
 
 #[derive(Clone, Copy)]
 pub(super) struct View<'a> {

@@ -1,7 +1,7 @@
 //! The body that a floor grid is baked for.
 
-use crate::NavError;
 use crate::check::{DISTANCE, Limits};
+use crate::error::NavError;
 
 /// The size and abilities of whoever walks a [`FloorGrid`](crate::FloorGrid). It is checked by the bake.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,7 +5,8 @@ use glam::Vec3;
 use super::polyline::{Cursor, Ground, Polyline, TIE, Vertices};
 use super::steering::{Steer, SteerStatus, Steering};
 use crate::check::COORDINATE;
-use crate::{NavError, Route};
+use crate::error::NavError;
+use crate::route::found::Route;
 
 /// The corner-cut limit off a grid, in metres.
 const CORNER_CUT: f32 = 1.0;

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use crate::NavError;
 use crate::check::{DISTANCE, Limits};
+use crate::error::NavError;
 
 /// The settings of a [`NavPath`](crate::NavPath), which checks them.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::nav_path::{NavPath, check};
 use super::polyline::Cursor;
 use super::steering::Steering;
-use crate::NavError;
 use crate::check::{CELL_SIZE, Limits};
+use crate::error::NavError;
 use crate::save::{Extended, Grown, Stored, ensure, stored};
 
 stored!(NavPath, b"UFNP");

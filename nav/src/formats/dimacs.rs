@@ -1,15 +1,17 @@
 //! The `.gr` and `.co` files of the 9th DIMACS challenge, and their headerless cousins.
 
-use alloc::format;
 use alloc::string::ToString;
-use alloc::vec;
 use alloc::vec::Vec;
+use alloc::{format, vec};
 
 use glam::Vec3;
 
 use super::text::{Line, Text};
-use crate::graph::builder::{MAX_NODES, distance};
-use crate::{NavError, NavGraph, NodeId};
+use crate::error::NavError;
+use crate::graph::builder::MAX_NODES;
+use crate::graph::edges::distance;
+use crate::graph::ids::NodeId;
+use crate::graph::nav_graph::NavGraph;
 
 /// A graph read from DIMACS files, and how their ids map to its nodes.
 #[derive(Clone, Debug, PartialEq)]

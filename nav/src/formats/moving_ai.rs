@@ -7,8 +7,9 @@ use alloc::vec::Vec;
 use glam::{IVec2, UVec2, Vec3};
 
 use super::text::{Line, Text};
+use crate::error::NavError;
+use crate::grid::nav_grid::NavGrid;
 use crate::tiles::layout::Layout;
-use crate::{NavError, NavGrid};
 
 /// One row of a Moving AI `.scen` file: a query and its right answer.
 #[derive(Clone, Copy, Debug, PartialEq)]

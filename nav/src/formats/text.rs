@@ -4,7 +4,7 @@ use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 
-use crate::NavError;
+use crate::error::NavError;
 
 pub(super) struct Text<'a> {
     file: &'static str,

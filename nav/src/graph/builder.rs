@@ -9,10 +9,9 @@ use super::ids::{EdgeId, NodeId};
 use super::nav_graph::NavGraph;
 use super::topology::Topology;
 use crate::check::{COORDINATE, at_most};
+use crate::error::NavError;
+use crate::tags::Tags;
 use crate::tiles::paged::Paged;
-use crate::{NavError, Tags};
-
-pub(crate) use super::edges::distance;
 
 pub(crate) const MAX_NODES: usize = 1 << 26;
 const MAX_EDGES: usize = 1 << 28;

@@ -6,7 +6,9 @@ use core::ops::Range;
 
 use glam::Vec3;
 
-use crate::{Cost, NavError, Tags};
+use crate::cost::Cost;
+use crate::error::NavError;
+use crate::tags::Tags;
 
 /// What no edit changes about an edge.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,9 +6,10 @@ use super::edges::EdgeState;
 use super::ids::{EdgeId, NodeId};
 use super::nav_graph::{NavGraph, State, link_term};
 use crate::check::COST_FACTOR;
+use crate::error::NavError;
+use crate::tags::Tags;
 use crate::tiles::regions::{Labelled, UNLABELLED};
 use crate::tiles::stamps::FAN_OUT;
-use crate::{NavError, Tags};
 
 impl NavGraph {
     /// Opens or closes a node. No route starts at, ends at or passes a closed one.

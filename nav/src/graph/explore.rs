@@ -8,12 +8,11 @@ use core::ops::Range;
 use super::dead_ends::Span;
 use super::ids::NodeId;
 use super::nav_graph::{Passage, State};
-use crate::Route;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::{Area, Plan};
 use crate::engine::queue::Narrow;
 use crate::engine::records::{TELEPORT, Trail, Via};
-use crate::route::found::Teleport;
+use crate::route::found::{Route, Teleport};
 
 /// How many nodes that are no junction make a graph worth hopping through.
 const WORTH_HOPPING: usize = 1000;

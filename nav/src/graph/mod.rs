@@ -2,7 +2,7 @@
 
 pub(crate) mod builder;
 mod dead_ends;
-mod edges;
+pub(crate) mod edges;
 mod edit;
 mod explore;
 pub(crate) mod ids;

@@ -9,11 +9,13 @@ use glam::Vec3;
 use super::edges::EdgeState;
 use super::ids::{EdgeId, NodeId};
 use super::topology::Topology;
+use crate::cost::Cost;
+use crate::space::search_space::Revision;
 use crate::store::mix::{bits, mix_all};
+use crate::tags::Tags;
 use crate::tiles::paged::Paged;
 use crate::tiles::regions::{Labelled, Regions, UNLABELLED};
 use crate::tiles::stamps::{FAN_OUT, Stamps};
-use crate::{Cost, Revision, Tags};
 
 /// Nodes in space and the edges between them. Make one with [`NavGraph::builder`].
 ///

@@ -5,14 +5,18 @@ use glam::Vec3;
 use super::explore::Explorer;
 use super::ids::NodeId;
 use super::nav_graph::NavGraph;
+use crate::cost::Cost;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
 use crate::engine::queue::Narrow;
 use crate::engine::records::{Trail, Via};
+use crate::route::found::Route;
 use crate::space::built_in::{BuiltIn, Sealed};
+use crate::space::search_space::{FiniteSpace, Revision, SearchSpace};
+use crate::space::step::Step;
 use crate::tiles::regions::Labelled;
 use crate::tiles::stamps::{FAN_OUT, Stamps};
-use crate::{Cost, FiniteSpace, Revision, Route, SearchSpace, Step, Traveller};
+use crate::traveller::Traveller;
 
 impl NavGraph {
     /// Whether every step of `route` can still be taken by whoever it was found for. Costs may have

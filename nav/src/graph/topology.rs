@@ -8,7 +8,7 @@ use super::dead_ends::{self, Span};
 use super::edges::{Edge, HalfEdges, distance};
 use super::nearest::PointTree;
 use super::runs::Runs;
-use crate::Cost;
+use crate::cost::Cost;
 use crate::store::mix::{bits, mix_all};
 
 pub(super) struct Topology {

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::builder::NavGraphBuilder;
 use super::edges::{Edge, EdgeState};
 use super::nav_graph::NavGraph;
-use crate::NavError;
 use crate::check::COST_FACTOR;
+use crate::error::NavError;
 use crate::save::{Stored, ensure, stored};
 use crate::tiles::paged::Paged;
 

@@ -6,12 +6,17 @@ use super::cells::Cells;
 use super::nav_grid::{NavGrid, shape};
 use super::rules::DiagonalRule;
 use crate::check::COST_FACTOR;
+use crate::error::NavError;
+use crate::space::step::LinkId;
 use crate::store::slots::Slots;
 use crate::surface::ground::Ground;
+use crate::surface::link::Link;
 use crate::surface::links::{self, Placed};
+use crate::surface::obstacle::{Obstacle, ObstacleId};
+use crate::tags::Tags;
 use crate::tiles::layout::Layout;
 use crate::tiles::rect::Rect;
-use crate::{Link, LinkId, NavError, Obstacle, ObstacleId, Tags, Traveller};
+use crate::traveller::Traveller;
 
 impl NavGrid {
     /// The same grid with the low corner of cell `[0, 0]` at `origin`, in metres.

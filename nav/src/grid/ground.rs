@@ -5,13 +5,13 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::nav_grid::NavGrid;
 use super::plain::View;
 use super::rules::DiagonalRule;
-use crate::Traveller;
 use crate::surface::ground::{Body, Ground};
 use crate::surface::links::Links;
 use crate::surface::segment::Wall;
 use crate::tiles::direction::OFFSETS;
 use crate::tiles::layout::Layout;
 use crate::tiles::rect::Rect;
+use crate::traveller::Traveller;
 
 impl NavGrid {
     /// The side of the least square of cells that holds a body of this radius.

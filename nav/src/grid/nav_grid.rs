@@ -7,18 +7,21 @@ use glam::{IVec2, UVec2, Vec3, Vec3Swizzles};
 use super::cells::Cells;
 use super::regions::Work;
 use super::rules::DiagonalRule;
+use crate::error::NavError;
+use crate::space::search_space::Revision;
 use crate::store::mix::{bits, mix};
 use crate::store::scratch::Scratch;
 use crate::store::slots::Slots;
 use crate::surface::links::Links;
+use crate::surface::obstacle::Obstacle;
 use crate::surface::walk::walk_grid;
+use crate::tags::Tags;
 use crate::tiles::layout::Layout;
 use crate::tiles::paged::Paged;
 use crate::tiles::rect::Rect;
 use crate::tiles::stamps::Stamps;
 use crate::tiles::tile_regions::TileRegions;
 use crate::tiles::tiling::AREA;
-use crate::{NavError, Obstacle, Revision, Tags};
 
 /// A flat grid of cells that are blocked or have a cost of 1 or more. Its nodes are `IVec2`.
 ///

@@ -4,19 +4,22 @@ use glam::{IVec2, Vec2, Vec3};
 
 use super::nav_grid::NavGrid;
 use super::rules::{DiagonalRule, Window};
+use crate::cost::Cost;
 use crate::engine::frontier::Successors;
 use crate::engine::plan::Plan;
 use crate::engine::queue::Narrow;
 use crate::engine::records::{SOURCE, Via};
 use crate::route::lines::Lines;
 use crate::route::squares::{self, Squares};
+use crate::space::step::Step;
 use crate::surface::ground::{Body, Ground};
 use crate::surface::links::{self, Way};
 use crate::surface::targets::Targets;
+use crate::tags::Tags;
 use crate::tiles::direction::{self, OFFSETS, in_mask, is_diagonal, turn};
 use crate::tiles::rect::Rect;
 use crate::tiles::tiling::AREA;
-use crate::{Cost, Step, Tags, Traveller};
+use crate::traveller::Traveller;
 
 /// The way into a cell by a link. A jump goes on from there in every direction, as from a start.
 pub(super) const BY_LINK: Via = SOURCE + 1;

@@ -5,19 +5,22 @@ use glam::{IVec2, UVec2, Vec3, Vec3Swizzles};
 use super::jump;
 use super::nav_grid::NavGrid;
 use super::plain::{BY_LINK, View};
+use crate::cost::Cost;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::{Area, Plan};
 use crate::engine::queue::Narrow;
 use crate::engine::records::{Trail, Visit};
+use crate::route::found::Route;
 use crate::route::lines::{self, Lines};
 use crate::space::built_in::{BuiltIn, Sealed, link_between};
+use crate::space::search_space::{FiniteSpace, Revision, SearchSpace};
+use crate::space::step::Step;
+use crate::space::tiled_space::{CellGrid, TiledSpace};
 use crate::surface::ground::Ground;
 use crate::surface::links::Way;
 use crate::surface::targets::{Targets, shortcuts_hash};
 use crate::tiles::stamps::{Stamps, cells_of_block};
-use crate::{
-    CellGrid, Cost, FiniteSpace, Revision, Route, SearchSpace, Step, TiledSpace, Traveller,
-};
+use crate::traveller::Traveller;
 
 impl NavGrid {
     /// Whether `route` can still be walked by whoever it was found for, along its straight lines if

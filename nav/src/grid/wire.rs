@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 use super::cells::Cells;
 use super::nav_grid::NavGrid;
 use super::rules::DiagonalRule;
-use crate::NavError;
-use crate::Obstacle;
+use crate::error::NavError;
 use crate::save::{Extended, Grown, Stored, ensure, stored};
 use crate::store::slots::{Slots, SlotsWire};
+use crate::surface::obstacle::Obstacle;
 use crate::surface::wire::{LinksWire, ObstacleWire};
 use crate::tiles::layout::Layout;
 

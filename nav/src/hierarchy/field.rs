@@ -10,11 +10,15 @@ use super::portal_costs::{Onward, PortalCosts};
 use super::route_hierarchy::RouteHierarchy;
 use super::slots::{Address, corner};
 use super::sweep::{self, FAR, STAY};
+use crate::cost::Cost;
+use crate::route::found::Route;
 use crate::route::path::write_path;
+use crate::search::flow::{Flow, FlowOutcome};
+use crate::search::query::RouteOutcome;
 use crate::space::built_in::step_between;
+use crate::space::search_space::SearchSpace;
 use crate::store::mix::mix_all;
 use crate::tiles::direction::{OFFSETS, turn};
-use crate::{Cost, Flow, FlowOutcome, Route, RouteOutcome, SearchSpace};
 
 /// Every node's next step towards the cheapest of some goals, for the traveller of a
 /// [`RouteHierarchy`]. It is some hundred times faster to build than a [`FlowField`](crate::FlowField),

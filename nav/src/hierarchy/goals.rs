@@ -7,7 +7,7 @@ use super::graph::Graph;
 use super::route_hierarchy::RouteHierarchy;
 use super::slots::Address;
 use super::sweep::{self, FAR, STAY, Sweeper};
-use crate::SearchSpace;
+use crate::space::search_space::SearchSpace;
 
 /// A tile with more goals than this is flooded, rather than walked from each.
 const MAX_WALKED_GOALS: usize = 16;

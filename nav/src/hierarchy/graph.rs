@@ -7,11 +7,13 @@ use glam::IVec2;
 use super::sheet::Sheet;
 use super::slots::{Address, INSIDE, PLACES, SPAN, Slots, all_beside, beside, corner, row_of};
 use crate::space::built_in::Sealed;
+use crate::space::search_space::SearchSpace;
+use crate::space::tiled_space::TiledSpace;
 use crate::store::mix::{mix, stir};
 use crate::tiles::direction::{self, OFFSETS, in_mask};
 use crate::tiles::rect::Rect;
 use crate::tiles::tiling::{SIDE, tile_of};
-use crate::{SearchSpace, TiledSpace, Traveller};
+use crate::traveller::Traveller;
 
 /// The cost where there is no step.
 pub(super) const NO_STEP: u64 = u64::MAX;

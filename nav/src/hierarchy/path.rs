@@ -6,8 +6,8 @@ use glam::IVec2;
 
 use super::route_hierarchy::RouteHierarchy;
 use super::slots::{Address, corner};
-use crate::SearchSpace;
 use crate::space::built_in::Sealed;
+use crate::space::search_space::SearchSpace;
 
 /// It first lists cells and ranks, and looks them all up at the end. The cells of a long route are
 /// not in the cache, and that way many are fetched at once.

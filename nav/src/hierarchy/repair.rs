@@ -11,8 +11,11 @@ use super::graph::NO_STEP;
 use super::route_hierarchy::{Arrival, RouteHierarchy};
 use super::slots::{Address, corner};
 use super::table::{Table, Workshop};
+use crate::cost::Cost;
+use crate::floors::builder::Progress;
 use crate::space::built_in::Sealed;
-use crate::space::tiled_space::TOP_LEVEL;
+use crate::space::search_space::SearchSpace;
+use crate::space::tiled_space::{TOP_LEVEL, TiledSpace};
 use crate::store::mix::mix_all;
 use crate::store::threads::map_on_all_cores;
 use crate::tiles::direction::OFFSETS;
@@ -20,7 +23,6 @@ use crate::tiles::paged::Paged;
 use crate::tiles::rect::Rect;
 use crate::tiles::tile_regions::{Components, Part};
 use crate::tiles::tiling::{SIDE, Tiling};
-use crate::{Cost, Progress, SearchSpace, TiledSpace};
 
 /// The stamps of the space that a hierarchy is right for: of each tile, and of each square above.
 #[derive(Clone, PartialEq)]

@@ -11,13 +11,16 @@ use super::repair::{Seen, Work};
 use super::slots::{Address, corner};
 use super::table::Table;
 use crate::check::{CELL_SIZE, COORDINATE};
-use crate::space::tiled_space::TOP_LEVEL;
+use crate::error::NavError;
+use crate::floors::builder::Progress;
+use crate::space::search_space::SearchSpace;
+use crate::space::tiled_space::{CellGrid, TOP_LEVEL};
 use crate::store::mix::mix_all;
 use crate::store::scratch::Scratch;
 use crate::tiles::paged::Paged;
 use crate::tiles::tile_regions::{Part, TileRegions};
 use crate::tiles::tiling::Tiling;
-use crate::{CellGrid, NavError, Progress, SearchSpace, Traveller};
+use crate::traveller::Traveller;
 
 /// Makes long routes in a [tiled space](crate::TiledSpace) some hundred times faster to find, for about
 /// 1% more cost, and is repaired tile by tile when the space changes.

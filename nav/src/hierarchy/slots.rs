@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use glam::IVec2;
 
-use crate::TiledSpace;
+use crate::space::tiled_space::TiledSpace;
 use crate::tiles::direction::OFFSETS;
 use crate::tiles::rect::Rect;
 use crate::tiles::tiling::{SIDE, Tiling, tile_of};

@@ -12,12 +12,14 @@ use super::repair::Seen;
 use super::route_hierarchy::RouteHierarchy;
 use super::slots::{Address, PLACES, Slots};
 use super::table::{Portal, Table};
+use crate::error::NavError;
 use crate::save::{Stored, ensure, stored};
+use crate::space::tiled_space::CellGrid;
 use crate::store::mix::mix_all;
 use crate::tiles::direction::OFFSETS;
 use crate::tiles::paged::Paged;
 use crate::tiles::tile_regions::{Components, LAST_COMPONENT, NO_COMPONENT};
-use crate::{CellGrid, NavError, Traveller};
+use crate::traveller::Traveller;
 
 stored!(RouteHierarchy, b"UFNH");
 

@@ -7,9 +7,9 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::adjacency::Network;
 use super::placement;
-use crate::FiniteSpace;
 use crate::engine::guide::{MAX_WIDTH, Table};
 use crate::space::built_in::Sealed;
+use crate::space::search_space::FiniteSpace;
 use crate::store::mix::mix_all;
 use crate::tiles::stamps::Stamps;
 

@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Serialize};
 
 use super::prepared::Landmarks;
-use crate::NavError;
 use crate::engine::guide::{FAR, MAX_WIDTH, Table};
+use crate::error::NavError;
 use crate::save::{Stored, ensure, stored};
 use crate::store::key_index::KeyIndex;
 use crate::tiles::stamps::Stamps;

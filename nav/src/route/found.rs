@@ -4,8 +4,11 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
-use crate::Traveller;
-use crate::{Cost, LinkId, RouteOutcome, SearchSpace};
+use crate::cost::Cost;
+use crate::search::query::RouteOutcome;
+use crate::space::search_space::SearchSpace;
+use crate::space::step::LinkId;
+use crate::traveller::Traveller;
 
 /// The most nodes for which [`Route::with_limit`] sets memory aside at once.
 const MAX_RESERVED: usize = 1 << 16;

@@ -2,9 +2,12 @@
 
 use glam::{IVec2, Vec2, Vec3};
 
+use super::found::Route;
 use super::squares::{self, Squares};
+use crate::cost::Cost;
+use crate::space::search_space::SearchSpace;
 use crate::tiles::direction::{self, OFFSETS};
-use crate::{Cost, Route, SearchSpace, Traveller};
+use crate::traveller::Traveller;
 
 /// Heights within this many metres of each other differ only by rounding.
 const LEVEL: f32 = 1e-4;

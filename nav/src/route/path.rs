@@ -1,7 +1,9 @@
 //! Makes a route of the nodes that a hierarchy gave.
 
+use super::found::Route;
 use crate::space::built_in::{Sealed, step_between};
-use crate::{Route, SearchSpace, Traveller};
+use crate::space::search_space::SearchSpace;
+use crate::traveller::Traveller;
 
 /// Fills an empty route with the nodes of `keys`, by the cheapest step between each two. Returns false
 /// if there is none somewhere. Other bodies are not looked at.

@@ -6,10 +6,12 @@ use alloc::vec::Vec;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::found::{Route, Teleport};
-use crate::Traveller;
 use crate::check::CELL_SIZE;
+use crate::cost::Cost;
+use crate::error::NavError;
 use crate::save::{Extended, Grown, ensure};
-use crate::{Cost, LinkId, NavError};
+use crate::space::step::LinkId;
+use crate::traveller::Traveller;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

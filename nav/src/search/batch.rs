@@ -4,7 +4,8 @@ use alloc::vec::Vec;
 
 use super::nav_search::NavSearch;
 use super::query::{RouteOutcome, RouteQuery};
-use crate::{Route, SearchSpace};
+use crate::route::found::Route;
+use crate::space::search_space::SearchSpace;
 
 /// Finds many routes at once, with the same results as one [`NavSearch`] in a loop.
 ///

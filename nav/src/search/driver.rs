@@ -1,11 +1,13 @@
 //! Runs the engine on a space: by its fast path if it is built in, otherwise step by step.
 
+use crate::cost::Cost;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
 use crate::engine::queue::{Narrow, Wide};
 use crate::engine::records::{TELEPORT, Via};
+use crate::route::found::Route;
 use crate::space::built_in::{Sealed, dense_keys, link_between};
-use crate::{Cost, Route, SearchSpace};
+use crate::space::search_space::SearchSpace;
 
 pub(super) fn frontier_for<S: SearchSpace>(space: &S) -> Frontier {
     match space.built_in(Sealed) {

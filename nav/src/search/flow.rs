@@ -3,12 +3,15 @@
 use core::fmt;
 
 use super::driver;
+use crate::cost::Cost;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::queue::{Entry, Narrow, Wide};
 use crate::engine::records::{SOURCE, TELEPORT, Via};
 use crate::space::built_in::Sealed;
+use crate::space::search_space::{FiniteSpace, SearchSpace};
 use crate::store::mix::mix_all;
-use crate::{Cost, FiniteSpace, SearchSpace, Tags, Traveller};
+use crate::tags::Tags;
+use crate::traveller::Traveller;
 
 /// Every node's next step and remaining cost towards the cheapest of some goals, for crowds.
 ///

@@ -6,7 +6,8 @@ use super::trip::Trip;
 use crate::engine::guide::{GoalRows, Guide, Table};
 use crate::engine::plan::{Area, MAX_AREAS, Plan};
 use crate::engine::records::Records;
-use crate::{SearchSpace, Traveller};
+use crate::space::search_space::SearchSpace;
+use crate::traveller::Traveller;
 
 /// What is known about the goals that are marked in a search's records.
 #[derive(Clone)]

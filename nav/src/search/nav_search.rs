@@ -10,15 +10,17 @@ use super::query::{RouteOutcome, RouteQuery};
 use super::reads::Reads;
 use super::resume::Pause;
 use super::trip::Trip;
+use crate::cost::Cost;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
 use crate::engine::queue::Wide;
 use crate::hierarchy::trip::PortalTrip;
 use crate::landmarks::check::LandmarkCheck;
+use crate::route::found::Route;
 use crate::route::path::write_path;
 use crate::space::built_in::Sealed;
+use crate::space::search_space::SearchSpace;
 use crate::tiles::rect::Rect;
-use crate::{Cost, Route, SearchSpace};
 
 /// Working memory for finding routes. Keep one and reuse it.
 ///

@@ -12,10 +12,12 @@ use super::driver;
 use super::nav_search::{NavSearch, Stage};
 use super::trip::Trip;
 use crate::engine::frontier::Stop;
+use crate::hierarchy::route_hierarchy::RouteHierarchy;
+use crate::route::found::Route;
 use crate::route::path::write_path;
 use crate::space::built_in::{Sealed, step_between};
+use crate::space::search_space::SearchSpace;
 use crate::tiles::rect::Rect;
-use crate::{Route, RouteHierarchy, SearchSpace};
 
 /// Goals within this many cells are tried for at once.
 const NEAR: f32 = 32.0;

@@ -1,7 +1,9 @@
 //! What is asked of a search, and how it ends.
 
-use crate::Traveller;
-use crate::{Landmarks, RouteHierarchy, Tags};
+use crate::hierarchy::route_hierarchy::RouteHierarchy;
+use crate::landmarks::prepared::Landmarks;
+use crate::tags::Tags;
+use crate::traveller::Traveller;
 
 /// A request for a route between nodes of type `N`.
 #[derive(Clone, Copy, Debug)]

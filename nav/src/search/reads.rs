@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::TiledSpace;
+use crate::space::tiled_space::TiledSpace;
 use crate::tiles::rect::Rect;
 use crate::tiles::tiling::Tiling;
 

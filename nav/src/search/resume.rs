@@ -3,8 +3,8 @@
 use super::nav_search::{NavSearch, Stage};
 use super::trip::Trip;
 use crate::space::built_in::Sealed;
+use crate::space::search_space::{Revision, SearchSpace};
 use crate::store::mix::{bits, mix, mix_all};
-use crate::{Revision, SearchSpace};
 
 /// What a search that ran out of budget depends on.
 #[derive(Clone, Copy)]

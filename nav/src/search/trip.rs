@@ -5,9 +5,10 @@ use core::cell::Cell;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::query::RouteQuery;
+use crate::hierarchy::route_hierarchy::RouteHierarchy;
 use crate::space::built_in::Sealed;
+use crate::space::search_space::SearchSpace;
 use crate::store::mix::{bits, mix_all};
-use crate::{RouteHierarchy, SearchSpace};
 
 pub(super) struct Trip<'a, S: SearchSpace> {
     pub space: &'a S,

@@ -3,13 +3,15 @@
 use glam::{IVec2, Vec3};
 
 use super::search_space::SearchSpace;
+use super::step::{LinkId, Step};
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
 use crate::engine::records::{Trail, Visit};
 use crate::hierarchy::sheet::Sheet;
+use crate::route::found::Route;
 use crate::tiles::rect::Rect;
 use crate::tiles::stamps::Stamps;
-use crate::{LinkId, Route, Step, Traveller};
+use crate::traveller::Traveller;
 
 /// Other crates cannot name this, so they can neither call nor override the hook that takes it.
 pub struct Sealed;

@@ -3,9 +3,12 @@
 use glam::Vec3;
 
 use super::built_in::{BuiltIn, Sealed};
+use super::step::Step;
 use super::tiled_space::TiledSpace;
+use crate::cost::Cost;
+use crate::route::found::Route;
 use crate::route::lines::{self, Stepwise};
-use crate::{Cost, Route, Step, Traveller};
+use crate::traveller::Traveller;
 
 /// A world that can be searched. It may be huge and exist only as rules.
 ///

@@ -1,7 +1,8 @@
 //! One move.
 
+use crate::cost::Cost;
 use crate::store::slots::Handle;
-use crate::{Cost, Tags};
+use crate::tags::Tags;
 
 /// One move to a neighbouring node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,10 +2,10 @@
 
 use glam::{IVec2, UVec2, Vec2};
 
-use crate::Traveller;
 use crate::store::mix::mix;
 use crate::tiles::rect::Rect;
 use crate::tiles::tiling::Tiling;
+use crate::traveller::Traveller;
 
 /// The level of the square that holds any grid whole.
 pub(crate) const TOP_LEVEL: u32 = 4;

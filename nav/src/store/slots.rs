@@ -4,6 +4,8 @@
 use alloc::vec::Vec;
 
 use crate::tiles::paged::Paged;
+#[cfg(feature = "serde")]
+use crate::{error::NavError, save::ensure};
 
 const END: u32 = u32::MAX;
 
@@ -127,12 +129,12 @@ impl<T: Copy + PartialEq> Slots<T> {
     pub fn from_wire<W>(
         wire: SlotsWire<W>,
         free: &[u32],
-        read: impl Fn(W) -> Result<T, crate::NavError>,
-    ) -> Result<Self, crate::NavError> {
+        read: impl Fn(W) -> Result<T, NavError>,
+    ) -> Result<Self, NavError> {
         let mut sorted = free.to_vec();
         sorted.sort_unstable();
         let empty = (0..).zip(&wire).filter(|(_, slot)| slot.1.is_none());
-        crate::save::ensure(
+        ensure(
             sorted.into_iter().eq(empty.map(|(index, _)| index)),
             "its list of free slots is wrong",
         )?;

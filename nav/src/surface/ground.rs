@@ -4,8 +4,9 @@ use glam::{IVec2, Vec2, Vec3};
 
 use super::links::Links;
 use super::segment::Wall;
+use crate::space::search_space::FiniteSpace;
 use crate::tiles::layout::Layout;
-use crate::{FiniteSpace, Traveller};
+use crate::traveller::Traveller;
 
 /// A body may overlap a wall by this many cells, which is more than walls are rounded by. So one
 /// that exactly fits a passage passes.

@@ -3,8 +3,9 @@
 use glam::Vec3;
 
 use crate::check::{COORDINATE, Limits};
+use crate::error::NavError;
 use crate::store::mix::{bits, mix_all};
-use crate::{NavError, Tags};
+use crate::tags::Tags;
 
 /// A ladder, a jump, a lift or a teleport between two points of a grid.
 ///

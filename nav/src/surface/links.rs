@@ -5,12 +5,14 @@ use glam::{IVec2, Vec3Swizzles};
 use super::ground::{Body, Ground};
 use super::link::Link;
 use crate::check::at_most;
+use crate::cost::Cost;
+use crate::error::NavError;
+use crate::space::step::{LinkId, Step};
 use crate::store::mix::{bits, mix_all};
 use crate::store::slots::Slots;
 use crate::tiles::layout::Layout;
 use crate::tiles::lists::TileLists;
 use crate::tiles::rect::Rect;
-use crate::{Cost, LinkId, NavError, Step};
 
 const MAX_LINKS: usize = 1 << 20;
 

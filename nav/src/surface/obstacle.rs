@@ -2,8 +2,9 @@
 
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
-use crate::NavError;
 use crate::check::{COORDINATE, DISTANCE, Limits};
+use crate::error::NavError;
+use crate::store::mix::mix_all;
 use crate::store::slots::Handle;
 use crate::tiles::layout::Layout;
 use crate::tiles::rect::Rect;
@@ -129,7 +130,7 @@ impl Obstacle {
             self.heights.map(f64::from),
             [self.radius.into(); 2],
         ];
-        crate::store::mix::mix_all(shape.as_flattened().iter().map(|it| (it + 0.0).to_bits()))
+        mix_all(shape.as_flattened().iter().map(|it| (it + 0.0).to_bits()))
     }
 
     /// The same shape in cells, with the centre of cell `[0, 0]` at zero.

@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::walk::{Walk, WalkGrid};
+use crate::search::nav_search::NavSearch;
+use crate::search::query::{RouteOutcome, RouteQuery};
 use crate::store::mix::mix;
-use crate::{NavSearch, RouteOutcome, RouteQuery};
 
 /// How many cells are drawn for one random place.
 const DRAWS: u64 = 256;

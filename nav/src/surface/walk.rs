@@ -6,9 +6,12 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::ground::{Body, Ground, HALF_DIAGONAL, OVERLAP};
 use super::trace::{Contact, Spot, trace};
+use crate::error::NavError;
+use crate::route::found::Route;
 use crate::space::built_in::Sealed;
+use crate::space::search_space::FiniteSpace;
 use crate::tiles::direction::{OFFSETS, turn};
-use crate::{FiniteSpace, NavError, Route, Traveller};
+use crate::traveller::Traveller;
 
 /// How many walls one slide may be turned by.
 const TURNS: usize = 6;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::link::Link;
 use super::links::{Links, Placed};
 use super::obstacle::Obstacle;
-use crate::NavError;
+use crate::error::NavError;
 use crate::save::{Extended, Grown, Stored, stored};
 use crate::store::slots::{Slots, SlotsWire};
 use crate::tiles::layout::Layout;

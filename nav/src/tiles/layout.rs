@@ -8,8 +8,9 @@ use super::direction::{OFFSETS, is_diagonal};
 use super::rect::Rect;
 use super::tiling::Tiling;
 use crate::check::{CELL_SIZE, COORDINATE};
+use crate::cost::Cost;
+use crate::error::NavError;
 use crate::store::mix::{bits, mix_all};
-use crate::{Cost, NavError};
 
 const MAX_SIDE: u32 = 1 << 15;
 const MAX_CELLS: u64 = 1 << 26;

@@ -28,7 +28,7 @@ use super::explain::ClosedReason;
 use super::source::{Floor, FloorSource};
 use super::store::Store;
 use super::tile::{Baked, Record, SAMPLED, SLOPED, Tile, TileWriter};
-use crate::NavError;
+use crate::error::NavError;
 use crate::tiles::rect::Rect;
 use crate::tiles::tiling::SIDE;
 

@@ -6,8 +6,8 @@ use glam::IVec2;
 
 use super::crossing::STRIDE;
 use super::survey::{Standing, Surveyor};
-use crate::NavError;
 use crate::check::at_most;
+use crate::error::NavError;
 use crate::floors::source::FloorSource;
 use crate::tiles::direction::{OFFSETS, turn};
 use crate::tiles::rect::Rect;

@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::scenery::{Face, Origin, Role, Scenery};
-use crate::NavError;
 use crate::check::{COORDINATE, FLOOR_COST};
+use crate::error::NavError;
 use crate::floors::explain::ClosedReason;
 use crate::floors::source::{Floor, FloorSource};
 use crate::floors::store::Store;

@@ -17,10 +17,13 @@ use super::node::FloorNode;
 use super::store::Settings;
 use super::tile::TileWriter;
 use super::walker::Walker;
+use crate::check::CELL_SIZE;
+use crate::error::NavError;
 use crate::save::{self, Extended, Grown, Stored, ensure, stored};
 use crate::store::slots::{Slots, SlotsWire};
+use crate::surface::obstacle::Obstacle;
 use crate::surface::wire::{LinksWire, ObstacleWire};
-use crate::{NavError, Obstacle};
+use crate::tiles::tiling::TILE_SIDE;
 
 stored!(FloorGrid, b"UFNF");
 stored!(FloorNode);
@@ -245,7 +248,7 @@ impl Stored for FloorGrid {
         let expected: u64 = wire
             .size
             .iter()
-            .map(|side| u64::from(side.div_ceil(crate::TILE_SIDE)))
+            .map(|side| u64::from(side.div_ceil(TILE_SIDE)))
             .product();
         ensure(
             expected == tiles.len() as u64 && wire.counts.is_empty() && wire.floors.is_empty(),
@@ -307,7 +310,7 @@ impl Stored for Walker {
             .with_max_step(wire.max_step)
             .with_max_drop(wire.max_drop)
             .with_max_slope(wire.max_slope);
-        walker.check(crate::check::CELL_SIZE.1).map(|()| walker)
+        walker.check(CELL_SIZE.1).map(|()| walker)
     }
 }
 

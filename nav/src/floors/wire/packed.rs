@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
 
-use crate::NavError;
 use crate::check::{COORDINATE, FLOOR_COST};
+use crate::error::NavError;
 use crate::floors::store::Store;
 use crate::floors::tile::{Baked, Kind, Record, SHIFTED, Tile, TileWriter, WALL_UNITS};
 use crate::save::ensure;

@@ -10,8 +10,8 @@ use alloc::vec::Vec;
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::NavError;
 use crate::check::{COORDINATE, FLOOR_COST};
+use crate::error::NavError;
 use crate::floors::store::Store;
 use crate::floors::tile::{Baked, Kind, Record, SAMPLED, SEALED, SLOPED, Tile, TileWriter};
 use crate::save::ensure;
