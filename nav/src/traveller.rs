@@ -3,7 +3,7 @@
 use crate::check::Limits;
 use crate::cost::Cost;
 use crate::error::NavError;
-use crate::space::step::Step;
+use crate::step::Step;
 use crate::store::mix::{bits, mix_all};
 use crate::tags::Tags;
 

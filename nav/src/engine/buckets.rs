@@ -6,7 +6,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::queue::Entry;
+use super::entry::Entry;
 
 const RING: usize = 4096;
 const END: u32 = u32::MAX;
@@ -148,7 +148,8 @@ mod tests {
 
     use underfoot_fixtures::Rng;
 
-    use super::super::queue::{Entry, Narrow, Queue};
+    use crate::engine::entry::{Entry, Narrow};
+    use crate::engine::queue::Queue;
 
     #[test]
     fn a_queue_with_buckets_gives_its_entries_in_order() {

@@ -3,7 +3,8 @@
 //! A node is opened again when a cheaper way to it turns up, so an estimate need only never be too
 //! high: rounding may leave it slightly inconsistent.
 
-use super::queue::{Entry, Queue, Queues};
+use super::entry::Entry;
+use super::queue::{Queue, Queued, Queues};
 use super::records::{Records, SOURCE, Via, Visit};
 use crate::cost::Cost;
 
@@ -44,7 +45,7 @@ pub(crate) struct Successors<'a, E> {
 
 impl Frontier {
     /// Keys below `dense` get 16 bytes each at once, and the open list under 4 more.
-    pub(crate) fn new<E: Entry>(dense: u32, spare: usize) -> Self {
+    pub(crate) fn new<E: Queued>(dense: u32, spare: usize) -> Self {
         let mut queues = Queues {
             narrow: Queue::with_capacity(0),
             wide: Queue::with_capacity(0),
@@ -75,14 +76,14 @@ impl Frontier {
         self.queues.narrow.use_buckets(cost / 256);
     }
 
-    pub(crate) fn add_source<E: Entry>(&mut self, key: u64) {
+    pub(crate) fn add_source<E: Queued>(&mut self, key: u64) {
         let slot = self.records.slot(key);
         self.records.reach(slot, 0, slot, SOURCE);
         E::queue(&mut self.queues).push(E::new(0, 0, key));
     }
 
     #[inline(always)]
-    pub(crate) fn run<E: Entry>(
+    pub(crate) fn run<E: Queued>(
         &mut self,
         mut limit: Limit<'_>,
         mut expand: impl FnMut(Visit, &mut Successors<'_, E>),

@@ -14,7 +14,7 @@ use super::tile::{Tile, TileWriter};
 use super::walker::Walker;
 use crate::check::{CELL_SIZE, COORDINATE, Limits};
 use crate::error::NavError;
-use crate::store::threads::map_on_all_cores;
+use crate::store::threads::{Progress, map_on_all_cores};
 
 /// Where, how finely and for whom to bake a [`FloorGrid`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,16 +27,6 @@ pub struct FloorGridBuilder {
     max_radius: Option<f32>,
     edge_is_wall: bool,
     min_region_area: f32,
-}
-
-/// How far a long job has got.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// How many tiles are done.
-    pub done: usize,
-    /// How many there are.
-    pub total: usize,
 }
 
 impl FloorGrid {

@@ -11,7 +11,7 @@ use super::store::Store;
 use super::tile::{DROPS, Tile};
 use crate::check::Limits;
 use crate::error::NavError;
-use crate::space::step::LinkId;
+use crate::step::LinkId;
 use crate::surface::link::Link;
 use crate::surface::obstacle::{Obstacle, ObstacleId};
 use crate::tags::Tags;

@@ -3,33 +3,12 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::bake::Bakery;
+use super::closed_reason::ClosedReason;
 use super::floor_grid::FloorGrid;
 use super::source::FloorSource;
 use super::view::View;
 use crate::surface::ground::Ground;
 use crate::traveller::Traveller;
-
-/// Why a cell of a [`FloorGrid`] has no node on some storey.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ClosedReason {
-    /// The point is off the grid, or the source has nothing to stand on near its height.
-    NoFloor,
-    /// Its tile is not loaded.
-    NotLoaded,
-    /// The ground is steeper than the walker can stand on.
-    Slope,
-    /// There is less room above the ground than the walker's height.
-    Headroom,
-    /// The ground at the cell's centre is inside a wall or another solid.
-    Wall,
-    /// A wall, a ledge or an obstacle is nearer to the cell's centre than the body's radius.
-    Clearance,
-    /// An obstacle is stamped on the cell's centre.
-    Obstacle,
-    /// Its region is smaller than the least area that was asked for.
-    Island,
-}
 
 impl FloorGrid {
     /// Why the traveller cannot stand in the cell of `point`, on the ground nearest to its height, or

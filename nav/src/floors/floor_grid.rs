@@ -8,13 +8,13 @@ use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::bake::Bakery;
 use super::node::FloorNode;
-use super::seal::Sealing;
 use super::store::{FloorRef, Settings, Store};
 use super::tile::{DROPS, OPEN, Record, Tile, TileWriter};
 use super::walker::Walker;
 use crate::error::NavError;
 use crate::space::search_space::Revision;
 use crate::store::mix::{bits, mix_all};
+use crate::store::paged::Paged;
 use crate::store::scratch::Scratch;
 use crate::store::slots::Slots;
 use crate::surface::links::Links;
@@ -23,10 +23,9 @@ use crate::surface::walk::walk_grid;
 use crate::tags::Tags;
 use crate::tiles::layout::Layout;
 use crate::tiles::lists::TileLists;
-use crate::tiles::paged::Paged;
 use crate::tiles::rect::Rect;
 use crate::tiles::stamps::Stamps;
-use crate::tiles::tile_regions::TileRegions;
+use crate::tiles::tile_regions::{Components, TileRegions};
 
 /// A grid over the ground plane whose cells hold any number of floors, so that a bridge and the road
 /// under it are different nodes. Bake one with [`FloorGrid::builder`].
@@ -71,6 +70,15 @@ pub(super) struct Work {
     pub records: Vec<(usize, Record)>,
     pub tiles: Vec<usize>,
     pub sealing: Sealing,
+}
+
+/// The working memory of [`FloorGrid::seal`].
+#[derive(Default)]
+pub(super) struct Sealing {
+    pub tiles: Vec<usize>,
+    /// For each floor of a tile, an earlier one of its component, or itself.
+    pub leaders: Vec<u32>,
+    pub components: Components,
 }
 
 impl FloorGrid {

@@ -11,10 +11,11 @@
 
 mod bake;
 pub(crate) mod builder;
+pub(crate) mod closed_reason;
 mod contents;
 mod derive;
 mod edit;
-pub(crate) mod explain;
+mod explain;
 pub(crate) mod floor_grid;
 mod glide;
 mod ground;

@@ -9,19 +9,11 @@ use super::tile::{DROPS, OPEN};
 use super::view::View;
 use crate::store::mix::{bits, mix, mix_all};
 use crate::surface::ground::Ground;
-use crate::surface::links::{self, Placed};
+use crate::surface::link_steps;
+use crate::surface::links::Placed;
 use crate::tiles::direction::{OFFSETS, in_mask};
 use crate::tiles::tile_regions::{Components, Part, number, unite};
 use crate::traveller::Traveller;
-
-/// The working memory of [`FloorGrid::seal`].
-#[derive(Default)]
-pub(super) struct Sealing {
-    tiles: Vec<usize>,
-    /// For each floor of a tile, an earlier one of its component, or itself.
-    leaders: Vec<u32>,
-    components: Components,
-}
 
 impl FloorGrid {
     /// The component of an open floor.
@@ -65,7 +57,7 @@ impl FloorGrid {
     fn wake_links(&mut self, tile: usize, tiles: &mut Vec<usize>) {
         for place in 0..self.links.count_in_tile(tile) {
             let (id, old) = self.links.nth_in_tile(tile, place);
-            let nodes = links::find_nodes(self, &self.body(&Traveller::new()), &old.link);
+            let nodes = link_steps::find_nodes(self, &self.body(&Traveller::new()), &old.link);
             self.links.slots.set(id.0.index, Placed { nodes, ..old });
             tiles.extend(self.links.tiles(&self.store.layout, &old));
         }
@@ -171,7 +163,7 @@ impl FloorGrid {
         }
         let mut things = 0u64;
         for (_, placed) in self.links.in_tile(tile) {
-            things = things.wrapping_add(links::term(self, placed));
+            things = things.wrapping_add(link_steps::term(self, placed));
             if let Some([Some(start), Some(end)]) = placed
                 .nodes
                 .map(|nodes| nodes.map(|node| store.floor(node)))

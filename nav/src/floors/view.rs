@@ -9,9 +9,9 @@ use super::tile::{DROPPED_ON, DROPS, Kind, SAMPLED};
 use crate::cost::Cost;
 use crate::route::lines::Lines;
 use crate::route::squares::{self, Squares};
-use crate::space::step::Step;
+use crate::step::Step;
 use crate::surface::ground::{Body, Ground, HALF_DIAGONAL};
-use crate::surface::links::{self, Way};
+use crate::surface::link_steps::{self, Way};
 use crate::surface::segment::Wall;
 use crate::surface::trace::{Spot, trace};
 use crate::tags::Tags;
@@ -96,7 +96,7 @@ impl<'a> View<'a> {
             }
         }
         if self.grid.links.may_end_in(&store.layout, floor.node.cell) {
-            links::steps(self.grid, &self.body, floor.node, way, |step| {
+            link_steps::steps(self.grid, &self.body, floor.node, way, |step| {
                 store
                     .floor(step.to)
                     .into_iter()

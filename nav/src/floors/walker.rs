@@ -88,6 +88,12 @@ impl Walker {
         self.max_slope
     }
 
+    /// Half the length of a foot, in metres. A crack, a bevel or a seam narrower than this is no obstacle.
+    #[inline]
+    pub(super) fn foot(&self) -> f32 {
+        (0.07 * self.height).clamp(0.0, 0.25)
+    }
+
     pub(super) fn check(&self, cell_size: f32) -> Result<(), NavError> {
         Limits(0.0, 32.0 * cell_size, "from 0 up to 32 cells")
             .check("the walker's radius", self.radius)?;

@@ -10,8 +10,8 @@ use super::nav_graph::NavGraph;
 use super::topology::Topology;
 use crate::check::{COORDINATE, at_most};
 use crate::error::NavError;
+use crate::store::paged::Paged;
 use crate::tags::Tags;
-use crate::tiles::paged::Paged;
 
 pub(crate) const MAX_NODES: usize = 1 << 26;
 const MAX_EDGES: usize = 1 << 28;

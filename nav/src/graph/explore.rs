@@ -8,9 +8,9 @@ use core::ops::Range;
 use super::dead_ends::Span;
 use super::ids::NodeId;
 use super::nav_graph::{Passage, State};
+use crate::engine::entry::Narrow;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::{Area, Plan};
-use crate::engine::queue::Narrow;
 use crate::engine::records::{TELEPORT, Trail, Via};
 use crate::route::found::{Route, Teleport};
 

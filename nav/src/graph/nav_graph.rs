@@ -12,8 +12,8 @@ use super::topology::Topology;
 use crate::cost::Cost;
 use crate::space::search_space::Revision;
 use crate::store::mix::{bits, mix_all};
+use crate::store::paged::Paged;
 use crate::tags::Tags;
-use crate::tiles::paged::Paged;
 use crate::tiles::regions::{Labelled, Regions, UNLABELLED};
 use crate::tiles::stamps::{FAN_OUT, Stamps};
 

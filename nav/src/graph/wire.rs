@@ -10,7 +10,7 @@ use super::nav_graph::NavGraph;
 use crate::check::COST_FACTOR;
 use crate::error::NavError;
 use crate::save::{Stored, ensure, stored};
-use crate::tiles::paged::Paged;
+use crate::store::paged::Paged;
 
 stored!(NavGraph, b"UFNR");
 

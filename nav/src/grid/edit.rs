@@ -7,11 +7,12 @@ use super::nav_grid::{NavGrid, shape};
 use super::rules::DiagonalRule;
 use crate::check::COST_FACTOR;
 use crate::error::NavError;
-use crate::space::step::LinkId;
+use crate::step::LinkId;
 use crate::store::slots::Slots;
 use crate::surface::ground::Ground;
 use crate::surface::link::Link;
-use crate::surface::links::{self, Placed};
+use crate::surface::link_steps;
+use crate::surface::links::Placed;
 use crate::surface::obstacle::{Obstacle, ObstacleId};
 use crate::tags::Tags;
 use crate::tiles::layout::Layout;
@@ -130,7 +131,7 @@ impl NavGrid {
     /// Takes a link away and returns it, or `None` if it is not on the grid.
     pub fn remove_link(&mut self, id: LinkId) -> Option<Link> {
         let placed = self.links.remove(&self.cells.layout, id)?;
-        self.book_link(&placed, links::term(self, &placed), 0);
+        self.book_link(&placed, link_steps::term(self, &placed), 0);
         self.repair_regions();
         Some(placed.link)
     }
@@ -242,7 +243,7 @@ impl NavGrid {
         for place in 0..self.links.count_in_tile(tile) {
             let (id, placed) = self.links.nth_in_tile(tile, place);
             if placed.cells.contains(&cell) {
-                self.book_link(&placed, links::term(self, &placed), 0);
+                self.book_link(&placed, link_steps::term(self, &placed), 0);
                 self.wake(id);
             }
         }
@@ -251,10 +252,10 @@ impl NavGrid {
     /// Finds the nodes of a link that is not in the stamps, and enters it there.
     fn wake(&mut self, id: LinkId) {
         if let Some(&placed) = self.links.slots.get(id.0) {
-            let nodes = links::find_nodes(self, &self.body(&Traveller::new()), &placed.link);
+            let nodes = link_steps::find_nodes(self, &self.body(&Traveller::new()), &placed.link);
             let placed = Placed { nodes, ..placed };
             self.links.slots.set(id.0.index, placed);
-            self.book_link(&placed, 0, links::term(self, &placed));
+            self.book_link(&placed, 0, link_steps::term(self, &placed));
         }
     }
 

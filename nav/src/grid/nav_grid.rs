@@ -1,15 +1,16 @@
 //! The grid, how it is made, and what can be read from it.
 
+use alloc::vec::Vec;
 use core::fmt;
 
 use glam::{IVec2, UVec2, Vec3, Vec3Swizzles};
 
 use super::cells::Cells;
-use super::regions::Work;
 use super::rules::DiagonalRule;
 use crate::error::NavError;
 use crate::space::search_space::Revision;
 use crate::store::mix::{bits, mix};
+use crate::store::paged::Paged;
 use crate::store::scratch::Scratch;
 use crate::store::slots::Slots;
 use crate::surface::links::Links;
@@ -17,10 +18,9 @@ use crate::surface::obstacle::Obstacle;
 use crate::surface::walk::walk_grid;
 use crate::tags::Tags;
 use crate::tiles::layout::Layout;
-use crate::tiles::paged::Paged;
 use crate::tiles::rect::Rect;
 use crate::tiles::stamps::Stamps;
-use crate::tiles::tile_regions::TileRegions;
+use crate::tiles::tile_regions::{Components, TileRegions};
 use crate::tiles::tiling::AREA;
 
 /// A flat grid of cells that are blocked or have a cost of 1 or more. Its nodes are `IVec2`.
@@ -52,6 +52,17 @@ pub struct NavGrid {
 }
 
 walk_grid!(NavGrid, IVec2);
+
+/// The working memory of an edit.
+#[derive(Default)]
+pub(super) struct Work {
+    /// The tiles whose components may have changed.
+    pub dirty: Vec<usize>,
+    pub counts: Vec<u16>,
+    pub components: Components,
+    /// A row, and cells of it that are reached, as bits.
+    pub reached: Vec<(usize, u32)>,
+}
 
 impl NavGrid {
     /// A grid of `[columns, rows]` open cells, with origin 0 and cell size 1.

@@ -5,16 +5,16 @@ use glam::{IVec2, Vec2, Vec3};
 use super::nav_grid::NavGrid;
 use super::rules::{DiagonalRule, Window};
 use crate::cost::Cost;
+use crate::engine::entry::Narrow;
 use crate::engine::frontier::Successors;
 use crate::engine::plan::Plan;
-use crate::engine::queue::Narrow;
 use crate::engine::records::{SOURCE, Via};
+use crate::engine::targets::Targets;
 use crate::route::lines::Lines;
 use crate::route::squares::{self, Squares};
-use crate::space::step::Step;
+use crate::step::Step;
 use crate::surface::ground::{Body, Ground};
-use crate::surface::links::{self, Way};
-use crate::surface::targets::Targets;
+use crate::surface::link_steps::{self, Way};
 use crate::tags::Tags;
 use crate::tiles::direction::{self, OFFSETS, in_mask, is_diagonal, turn};
 use crate::tiles::rect::Rect;
@@ -118,7 +118,7 @@ impl<'a> View<'a> {
             }
         }
         if self.grid.links.may_end_in(&self.grid.cells.layout, cell) {
-            links::steps(self.grid, &self.body, cell, way, |step| {
+            link_steps::steps(self.grid, &self.body, cell, way, |step| {
                 offer(
                     step.with_tags(step.tags | self.touched(ends(step.to)[1])),
                     step.tags,

@@ -10,17 +10,6 @@ use crate::tiles::direction::{OFFSETS, in_mask};
 use crate::tiles::tile_regions::{Components, Part};
 use crate::tiles::tiling::{AREA, SIDE, place_in_tile};
 
-/// The working memory of an edit.
-#[derive(Default)]
-pub(super) struct Work {
-    /// The tiles whose components may have changed.
-    pub dirty: Vec<usize>,
-    counts: Vec<u16>,
-    components: Components,
-    /// A row, and cells of it that are reached, as bits.
-    reached: Vec<(usize, u32)>,
-}
-
 impl NavGrid {
     /// The component of an open cell.
     #[inline]

@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 
 use glam::IVec2;
 
-use super::sheet::Sheet;
-use super::slots::{Address, INSIDE, PLACES, SPAN, Slots, all_beside, beside, corner, row_of};
+use super::slots::{Address, INSIDE, Slots, all_beside, beside, corner, row_of};
 use crate::space::built_in::Sealed;
 use crate::space::search_space::SearchSpace;
+use crate::space::sheet::{PLACES, SPAN, Sheet};
 use crate::space::tiled_space::TiledSpace;
 use crate::store::mix::{mix, stir};
 use crate::tiles::direction::{self, OFFSETS, in_mask};

@@ -12,7 +12,8 @@ use super::blocks::{Blocks, Gate, MOST};
 use super::route_hierarchy::RouteHierarchy;
 use super::sweep::FAR;
 use super::table::{NO_WAY, Table};
-use crate::engine::queue::{Entry, Narrow, Queue};
+use crate::engine::entry::{Entry, Narrow};
+use crate::engine::queue::Queue;
 
 /// In place of a source: the way leads to a goal in the same tile.
 const GOAL: u32 = u32::MAX;

@@ -20,7 +20,8 @@ use super::blocks::{Blocks, Gate, MOST};
 use super::route_hierarchy::RouteHierarchy;
 use super::slots::corner;
 use super::table::{NO_WAY, Table};
-use crate::engine::queue::{Entry, Narrow, Queue};
+use crate::engine::entry::{Entry, Narrow};
+use crate::engine::queue::Queue;
 
 /// In place of a state: it was reached from the search's origin.
 pub(super) const ORIGIN: u32 = u32::MAX;

@@ -5,121 +5,22 @@ use alloc::vec::Vec;
 use core::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::IVec2;
-use hashbrown::HashTable;
 
 use super::graph::NO_STEP;
 use super::route_hierarchy::{Arrival, RouteHierarchy};
 use super::slots::{Address, corner};
-use super::table::{Table, Workshop};
+use super::table::Table;
+use super::work::{Maker, Outdated, Work};
 use crate::cost::Cost;
-use crate::floors::builder::Progress;
 use crate::space::built_in::Sealed;
 use crate::space::search_space::SearchSpace;
 use crate::space::tiled_space::{TOP_LEVEL, TiledSpace};
 use crate::store::mix::mix_all;
-use crate::store::threads::map_on_all_cores;
+use crate::store::threads::{Progress, map_on_all_cores};
 use crate::tiles::direction::OFFSETS;
-use crate::tiles::paged::Paged;
 use crate::tiles::rect::Rect;
 use crate::tiles::tile_regions::{Components, Part};
-use crate::tiles::tiling::{SIDE, Tiling};
-
-/// The stamps of the space that a hierarchy is right for: of each tile, and of each square above.
-#[derive(Clone, PartialEq)]
-pub(super) struct Seen(pub [Paged<u64, 256>; TOP_LEVEL as usize + 1]);
-
-/// The working memory of a repair.
-#[derive(Default)]
-pub(super) struct Work {
-    maker: Maker,
-    tiles: Vec<usize>,
-    changed: Vec<usize>,
-    components: Components,
-    outdated: Outdated,
-}
-
-/// What the new tables may have changed, of all that is kept for the whole hierarchy.
-#[derive(Default)]
-struct Outdated {
-    jumps: bool,
-    least_costs: bool,
-}
-
-#[derive(Default)]
-struct Maker {
-    workshop: Workshop,
-    landings: Vec<u32>,
-    known: Known,
-}
-
-/// Tables by their hash, so that equal tiles get one.
-#[derive(Default)]
-struct Known(HashTable<Arc<Table>>);
-
-impl Default for Seen {
-    fn default() -> Self {
-        Self(core::array::from_fn(|_| Paged::new(0)))
-    }
-}
-
-impl Seen {
-    #[inline]
-    pub fn whole(&self) -> u64 {
-        self.0[TOP_LEVEL as usize].get(0)
-    }
-
-    /// The squares of a level.
-    pub fn squares(tiling: &Tiling, level: u32) -> Rect {
-        Rect::new(IVec2::ZERO, (tiling.size - 1) >> (3 * level))
-    }
-
-    /// Takes the stamps within a square, and lists the tiles whose stamps differ. With `all`, it looks
-    /// also where nothing seems to have changed.
-    fn catch_up<N>(
-        &mut self,
-        tiles: &dyn TiledSpace<N>,
-        level: u32,
-        square: IVec2,
-        all: bool,
-        changed: &mut Vec<usize>,
-    ) {
-        let tiling = tiles.cells().tiling();
-        let stamp = if level == 0 {
-            tiles.tile_stamp(square.as_uvec2())
-        } else {
-            tiles.square_stamp(level, square.as_uvec2())
-        };
-        let (place, seen) = (
-            Self::squares(&tiling, level).place(square),
-            &mut self.0[level as usize],
-        );
-        if seen.get(place) == stamp && !all {
-            return;
-        }
-        seen.set(place, stamp);
-        match level.checked_sub(1) {
-            None => changed.push(place),
-            Some(below) => {
-                let inside = Rect::new(square * 8, square * 8 + 7)
-                    .intersection(Self::squares(&tiling, below));
-                inside
-                    .cells()
-                    .for_each(|square| self.catch_up(tiles, below, square, all, changed));
-            }
-        }
-    }
-}
-
-impl Known {
-    fn get_or(&mut self, hash: u64, make: impl FnOnce() -> Arc<Table>) -> Arc<Table> {
-        Arc::clone(
-            self.0
-                .entry(hash, |table| table.hash == hash, |table| table.hash)
-                .or_insert_with(make)
-                .get(),
-        )
-    }
-}
+use crate::tiles::tiling::SIDE;
 
 impl RouteHierarchy {
     /// Makes every table. Those that it has are kept where they are right.

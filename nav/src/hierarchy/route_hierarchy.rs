@@ -7,17 +7,18 @@ use core::fmt;
 
 use glam::{IVec2, UVec2};
 
-use super::repair::{Seen, Work};
+use super::seen::Seen;
 use super::slots::{Address, corner};
 use super::table::Table;
+use super::work::Work;
 use crate::check::{CELL_SIZE, COORDINATE};
 use crate::error::NavError;
-use crate::floors::builder::Progress;
 use crate::space::search_space::SearchSpace;
 use crate::space::tiled_space::{CellGrid, TOP_LEVEL};
 use crate::store::mix::mix_all;
+use crate::store::paged::Paged;
 use crate::store::scratch::Scratch;
-use crate::tiles::paged::Paged;
+use crate::store::threads::Progress;
 use crate::tiles::tile_regions::{Part, TileRegions};
 use crate::tiles::tiling::Tiling;
 use crate::traveller::Traveller;

@@ -4,14 +4,11 @@ use alloc::vec::Vec;
 
 use glam::IVec2;
 
+use crate::space::sheet::{PLACES, SPAN};
 use crate::space::tiled_space::TiledSpace;
 use crate::tiles::direction::OFFSETS;
 use crate::tiles::rect::Rect;
 use crate::tiles::tiling::{SIDE, Tiling, tile_of};
-
-/// The cells along a tile's side, with the line that it shares.
-pub(crate) const SPAN: i32 = SIDE + 1;
-pub(crate) const PLACES: u32 = (SPAN * SPAN) as u32;
 
 /// A node, as its cell and its place among that cell's nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]

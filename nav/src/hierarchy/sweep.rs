@@ -7,8 +7,9 @@
 use alloc::vec::Vec;
 
 use super::graph::{Graph, NO_EDGE};
-use super::slots::SPAN;
-use crate::engine::queue::{Entry, Narrow, Queue};
+use crate::engine::entry::{Entry, Narrow};
+use crate::engine::queue::Queue;
+use crate::space::sheet::SPAN;
 
 /// The most distances that go at once.
 pub(super) const LANES: usize = 32;

@@ -4,8 +4,9 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::graph::{Graph, Jump, NO_STEP};
-use super::slots::{INSIDE, PLACES, SPAN, Slots, all_beside, beside};
+use super::slots::{INSIDE, Slots, all_beside, beside};
 use super::sweep::{self, FAR, LANES, STAY, Sweeper};
+use crate::space::sheet::{PLACES, SPAN};
 use crate::tiles::direction::{OFFSETS, is_diagonal, turn};
 use crate::tiles::tile_regions::{NO_COMPONENT, number, unite};
 

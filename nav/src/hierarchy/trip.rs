@@ -13,10 +13,10 @@ use super::route_hierarchy::RouteHierarchy;
 use super::slots::Address;
 use super::sweep::FAR;
 use crate::engine::plan::MAX_AREAS;
+use crate::engine::targets::Targets;
 use crate::space::built_in::Sealed;
 use crate::space::search_space::SearchSpace;
 use crate::store::mix::mix_all;
-use crate::surface::targets::Targets;
 use crate::tiles::rect::Rect;
 
 /// Estimates are raised by their own value over this. Real ground is dearer than the cheapest, so it

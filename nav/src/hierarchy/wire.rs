@@ -8,16 +8,17 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::graph::Jump;
-use super::repair::Seen;
 use super::route_hierarchy::RouteHierarchy;
-use super::slots::{Address, PLACES, Slots};
+use super::seen::Seen;
+use super::slots::{Address, Slots};
 use super::table::{Portal, Table};
 use crate::error::NavError;
 use crate::save::{Stored, ensure, stored};
+use crate::space::sheet::PLACES;
 use crate::space::tiled_space::CellGrid;
 use crate::store::mix::mix_all;
+use crate::store::paged::Paged;
 use crate::tiles::direction::OFFSETS;
-use crate::tiles::paged::Paged;
 use crate::tiles::tile_regions::{Components, LAST_COMPONENT, NO_COMPONENT};
 use crate::traveller::Traveller;
 

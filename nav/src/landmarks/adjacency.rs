@@ -4,8 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::engine::guide::FAR;
-use crate::space::built_in::dense_keys;
-use crate::space::search_space::FiniteSpace;
+use crate::space::search_space::{FiniteSpace, dense_keys};
 use crate::store::key_index::KeyIndex;
 use crate::store::mix::mix;
 

@@ -6,8 +6,8 @@
 use alloc::vec::Vec;
 
 use super::prepared::Landmarks;
-use crate::space::built_in::{BuiltIn, Sealed, dense_keys};
-use crate::space::search_space::SearchSpace;
+use crate::space::built_in::{BuiltIn, Sealed};
+use crate::space::search_space::{SearchSpace, dense_keys};
 use crate::store::mix::{mix, mix_all};
 use crate::tiles::stamps::{FAN_OUT, Stamps};
 

@@ -4,10 +4,9 @@ use alloc::vec::Vec;
 
 use glam::Vec3;
 
+use super::outcome::RouteOutcome;
 use crate::cost::Cost;
-use crate::search::query::RouteOutcome;
-use crate::space::search_space::SearchSpace;
-use crate::space::step::LinkId;
+use crate::step::LinkId;
 use crate::traveller::Traveller;
 
 /// The most nodes for which [`Route::with_limit`] sets memory aside at once.
@@ -122,13 +121,6 @@ impl<N> Route<N> {
         self.corners.clear();
         (self.cost, self.traveller, self.cell_size, self.excess) =
             (Cost::ZERO, Traveller::new(), None, 0);
-    }
-
-    /// Tells an empty route whom and what kind of space it is for.
-    #[inline]
-    pub(crate) fn label(&mut self, space: &impl SearchSpace<Node = N>, traveller: &Traveller) {
-        self.traveller = *traveller;
-        self.cell_size = space.tiles().map(|tiles| tiles.cells().cell_size());
     }
 
     /// If it has outgrown its limit, empties it and says so.

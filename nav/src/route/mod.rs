@@ -2,7 +2,7 @@
 
 pub(crate) mod found;
 pub(crate) mod lines;
-pub(crate) mod path;
+pub(crate) mod outcome;
 pub(crate) mod squares;
 #[cfg(feature = "serde")]
 mod wire;

@@ -10,7 +10,7 @@ use crate::check::CELL_SIZE;
 use crate::cost::Cost;
 use crate::error::NavError;
 use crate::save::{Extended, Grown, ensure};
-use crate::space::step::LinkId;
+use crate::step::LinkId;
 use crate::traveller::Traveller;
 
 #[derive(Serialize, Deserialize)]

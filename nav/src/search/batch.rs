@@ -3,8 +3,9 @@
 use alloc::vec::Vec;
 
 use super::nav_search::NavSearch;
-use super::query::{RouteOutcome, RouteQuery};
+use super::query::RouteQuery;
 use crate::route::found::Route;
+use crate::route::outcome::RouteOutcome;
 use crate::space::search_space::SearchSpace;
 
 /// Finds many routes at once, with the same results as one [`NavSearch`] in a loop.

@@ -1,13 +1,14 @@
 //! Runs the engine on a space: by its fast path if it is built in, otherwise step by step.
 
 use crate::cost::Cost;
+use crate::engine::entry::{Narrow, Wide};
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
-use crate::engine::queue::{Narrow, Wide};
 use crate::engine::records::{TELEPORT, Via};
 use crate::route::found::Route;
-use crate::space::built_in::{Sealed, dense_keys, link_between};
-use crate::space::search_space::SearchSpace;
+use crate::space::built_in::Sealed;
+use crate::space::path::{label, link_between};
+use crate::space::search_space::{SearchSpace, dense_keys};
 
 pub(super) fn frontier_for<S: SearchSpace>(space: &S) -> Frontier {
     match space.built_in(Sealed) {
@@ -55,7 +56,7 @@ pub(super) fn write<S: SearchSpace>(
 ) {
     let slot = frontier.records.slot(end);
     route.cost = Cost(frontier.records.visit(slot, end).cost);
-    route.label(space, plan.traveller);
+    label(space, plan.traveller, route);
     let mut trail = frontier.records.trail(end);
     if let Some(fast) = space.built_in(Sealed) {
         return fast.write(trail, plan, route);

@@ -4,9 +4,11 @@ use core::fmt;
 
 use super::driver;
 use crate::cost::Cost;
+use crate::engine::entry::{Narrow, Wide};
 use crate::engine::frontier::{Frontier, Limit, Stop};
-use crate::engine::queue::{Entry, Narrow, Wide};
+use crate::engine::queue::Queued;
 use crate::engine::records::{SOURCE, TELEPORT, Via};
+use crate::route::outcome::{Flow, FlowOutcome};
 use crate::space::built_in::Sealed;
 use crate::space::search_space::{FiniteSpace, SearchSpace};
 use crate::store::mix::mix_all;
@@ -42,37 +44,6 @@ pub struct FlowQuery<'a, N> {
     max_cost: Cost,
     budget: Option<u32>,
     traveller: Traveller,
-}
-
-/// How the build of a flow field ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[must_use = "the field is incomplete unless the outcome is done"]
-#[non_exhaustive]
-pub enum FlowOutcome {
-    /// Every node that can reach a goal within the cost limit has its step.
-    Done,
-    /// The budget ran out. The nodes nearest the goals already have their final steps, and
-    /// [`FlowField::resume`] goes on from here.
-    OutOfBudget,
-    /// Every goal is closed or does not exist. The field is empty.
-    InvalidEndpoint,
-    /// The traveller's radius is negative, NaN, or above the space's
-    /// [`max_radius`](crate::SearchSpace::max_radius). The field is empty.
-    InvalidRadius,
-    /// The hierarchy of a [`RouteField`](crate::RouteField) is not current for the space.
-    StaleHierarchy,
-}
-
-/// What a flow field says at one node.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Flow<N> {
-    /// Where to go, or `None` at a goal.
-    pub next: Option<N>,
-    /// The cost from here to the goal, in metres of plain walking.
-    pub remaining: f32,
-    /// Whether the step to `next` is a teleport.
-    pub teleport: bool,
 }
 
 impl<'a, N> FlowQuery<'a, N> {
@@ -213,7 +184,7 @@ impl FlowField {
         FlowOutcome::Done
     }
 
-    fn spread<S: FiniteSpace, E: Entry>(
+    fn spread<S: FiniteSpace, E: Queued>(
         &mut self,
         space: &S,
         query: &FlowQuery<'_, S::Node>,

@@ -9,4 +9,5 @@ mod passes;
 pub(crate) mod query;
 mod reads;
 mod resume;
+mod state;
 mod trip;

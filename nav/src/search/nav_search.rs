@@ -5,20 +5,20 @@ use core::fmt;
 
 use super::driver;
 use super::goals::Goals;
-use super::passes::{Ending, Pass};
-use super::query::{RouteOutcome, RouteQuery};
+use super::query::RouteQuery;
 use super::reads::Reads;
-use super::resume::Pause;
+use super::state::{Ending, Pass, Pause, Stage};
 use super::trip::Trip;
 use crate::cost::Cost;
+use crate::engine::entry::Wide;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
-use crate::engine::queue::Wide;
 use crate::hierarchy::trip::PortalTrip;
 use crate::landmarks::check::LandmarkCheck;
 use crate::route::found::Route;
-use crate::route::path::write_path;
+use crate::route::outcome::RouteOutcome;
 use crate::space::built_in::Sealed;
+use crate::space::path::write_path;
 use crate::space::search_space::SearchSpace;
 use crate::tiles::rect::Rect;
 
@@ -39,19 +39,6 @@ pub struct NavSearch {
     nearest: (u64, f32),
     used_hierarchy: bool,
     paused: Option<Pause>,
-}
-
-/// A search that allows a partial route falls through these until one succeeds.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stage {
-    /// Heads for the goals.
-    Direct,
-    /// Heads for the nodes nearest a goal in the start's region.
-    Nearby,
-    /// Heads for the nearest node that the portals lead to.
-    Chosen { key: u64 },
-    /// Expands all that is reachable, cheapest first, and ends at the node nearest a goal.
-    Flood,
 }
 
 impl NavSearch {

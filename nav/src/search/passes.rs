@@ -9,13 +9,14 @@ use core::ops::Range;
 use glam::Vec3Swizzles;
 
 use super::driver;
-use super::nav_search::{NavSearch, Stage};
+use super::nav_search::NavSearch;
+use super::state::{Ending, Pass, Stage};
 use super::trip::Trip;
 use crate::engine::frontier::Stop;
 use crate::hierarchy::route_hierarchy::RouteHierarchy;
 use crate::route::found::Route;
-use crate::route::path::write_path;
-use crate::space::built_in::{Sealed, step_between};
+use crate::space::built_in::Sealed;
+use crate::space::path::{step_between, write_path};
 use crate::space::search_space::SearchSpace;
 use crate::tiles::rect::Rect;
 
@@ -30,42 +31,6 @@ const END: usize = 32;
 /// several times as long for each, and gets fewer.
 const EFFORT: u64 = 64;
 const CUSTOM_EFFORT: u64 = 4;
-
-#[derive(Clone)]
-pub(super) enum Pass {
-    /// With no limit.
-    Exact,
-    /// Each of these ends when the count of expansions is `until`.
-    Near {
-        until: u64,
-    },
-    Portals,
-    Again {
-        until: u64,
-    },
-    /// Between two places of the path.
-    End {
-        until: u64,
-        places: Range<usize>,
-    },
-}
-
-/// How the passes ended.
-pub(super) enum Ending {
-    /// At a node of the frontier.
-    Goal {
-        key: u64,
-    },
-    /// With a path. It is cut short if other bodies are in the way.
-    Path {
-        is_whole: bool,
-    },
-    /// Every node that can be reached was expanded.
-    NoNode,
-    /// Every portal that can be reached was.
-    NoPortal,
-    Paused,
-}
 
 impl NavSearch {
     /// The first pass, once the goals are marked.

@@ -1,4 +1,4 @@
-//! What is asked of a search, and how it ends.
+//! What is asked of a search.
 
 use crate::hierarchy::route_hierarchy::RouteHierarchy;
 use crate::landmarks::prepared::Landmarks;
@@ -22,33 +22,6 @@ pub struct RouteQuery<'a, N> {
 pub(super) enum Goals<'a, N> {
     One(N),
     Any(&'a [N]),
-}
-
-/// How a search ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[must_use = "the route is empty unless the outcome is found or partial"]
-#[non_exhaustive]
-pub enum RouteOutcome {
-    /// The route is a cheapest one to a goal, or with a hierarchy nearly so.
-    Found,
-    /// No goal can be reached. The route is a cheapest one to the reachable node nearest a goal.
-    Partial,
-    /// No goal can be reached.
-    Unreachable,
-    /// The budget ran out. [`NavSearch::resume`](crate::NavSearch::resume) goes on from here.
-    OutOfBudget,
-    /// The start, or every goal, is closed, does not exist or has no room for the agent; or the
-    /// goal radius is negative or NaN.
-    InvalidEndpoint,
-    /// The route has more nodes than [`Route::with_limit`](crate::Route::with_limit) allows.
-    #[non_exhaustive]
-    TooLong {
-        /// How many nodes it has.
-        needed: usize,
-    },
-    /// The traveller's radius is negative, NaN, or above the space's
-    /// [`max_radius`](crate::SearchSpace::max_radius).
-    InvalidRadius,
 }
 
 impl<'a, N> RouteQuery<'a, N> {

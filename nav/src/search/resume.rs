@@ -1,19 +1,11 @@
 //! Decides whether a paused search can go on: whether a fresh one would have come to the same point.
 
-use super::nav_search::{NavSearch, Stage};
+use super::nav_search::NavSearch;
+use super::state::{Pause, Stage};
 use super::trip::Trip;
 use crate::space::built_in::Sealed;
-use crate::space::search_space::{Revision, SearchSpace};
+use crate::space::search_space::SearchSpace;
 use crate::store::mix::{bits, mix, mix_all};
-
-/// What a search that ran out of budget depends on.
-#[derive(Clone, Copy)]
-pub(super) struct Pause {
-    trip: u64,
-    revision: Revision,
-    /// For a tiled space, a hash of what it learnt other than by reading tiles.
-    premises: Option<u64>,
-}
 
 impl NavSearch {
     /// `last` is the pause that this slice began at.

@@ -2,12 +2,10 @@
 
 use glam::{IVec2, Vec3};
 
-use super::search_space::SearchSpace;
-use super::step::{LinkId, Step};
+use super::sheet::Sheet;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
 use crate::engine::records::{Trail, Visit};
-use crate::hierarchy::sheet::Sheet;
 use crate::route::found::Route;
 use crate::tiles::rect::Rect;
 use crate::tiles::stamps::Stamps;
@@ -80,37 +78,4 @@ pub trait BuiltIn<N> {
 
     /// Where the traveller's centre is at a node.
     fn point(&self, node: N, traveller: &Traveller) -> Vec3;
-}
-
-/// How many keys to keep in flat arrays.
-pub(crate) fn dense_keys<S: SearchSpace + ?Sized>(space: &S) -> u32 {
-    space
-        .key_bound()
-        .filter(|&bound| bound <= 1 << 26)
-        .unwrap_or(0) as u32
-}
-
-/// The first of the traveller's cheapest steps between two nodes that `accepts` takes.
-pub(crate) fn step_between<S: SearchSpace>(
-    space: &S,
-    traveller: &Traveller,
-    [from, to]: [S::Node; 2],
-    accepts: impl Fn(&Step<S::Node>) -> bool,
-) -> Option<Step<S::Node>> {
-    let mut best: Option<Step<S::Node>> = None;
-    space.steps_for(from, traveller, |step| {
-        if step.to == to && accepts(&step) && best.is_none_or(|best| step.cost < best.cost) {
-            best = Some(step);
-        }
-    });
-    best
-}
-
-/// The link by which a search teleported between two nodes.
-pub(crate) fn link_between<S: SearchSpace>(
-    space: &S,
-    traveller: &Traveller,
-    ends: [S::Node; 2],
-) -> Option<LinkId> {
-    step_between(space, traveller, ends, |step| step.teleport)?.link
 }

@@ -1,6 +1,7 @@
-//! How a search sees a world, and who travels through it.
+//! How a search sees a world.
 
 pub(crate) mod built_in;
+pub(crate) mod path;
 pub(crate) mod search_space;
-pub(crate) mod step;
+pub(crate) mod sheet;
 pub(crate) mod tiled_space;

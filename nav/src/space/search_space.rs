@@ -1,13 +1,15 @@
 //! The traits through which a search sees a world.
 
-use glam::Vec3;
+use glam::{IVec2, Vec2, Vec3};
 
 use super::built_in::{BuiltIn, Sealed};
-use super::step::Step;
 use super::tiled_space::TiledSpace;
 use crate::cost::Cost;
 use crate::route::found::Route;
-use crate::route::lines::{self, Stepwise};
+use crate::route::lines::{self, Lines};
+use crate::route::squares::{self, Squares};
+use crate::step::Step;
+use crate::tiles::direction::{self, OFFSETS};
 use crate::traveller::Traveller;
 
 /// A world that can be searched. It may be huge and exist only as rules.
@@ -206,6 +208,98 @@ impl Revision {
     pub const fn new(state: u64) -> Self {
         Self(state)
     }
+}
+
+/// Any space, through its public traits.
+struct Stepwise<'a, S: ?Sized> {
+    space: &'a S,
+    traveller: &'a Traveller,
+}
+
+impl<'a, S: SearchSpace + ?Sized> Stepwise<'a, S> {
+    fn new(space: &'a S, traveller: &'a Traveller) -> Self {
+        Self { space, traveller }
+    }
+
+    /// The first walk to each neighbouring cell.
+    fn walks(&self, from: S::Node) -> [Option<(S::Node, Cost)>; 8] {
+        let mut walks = [None; 8];
+        self.space.steps_for(from, self.traveller, |step| {
+            if let Some(direction) = direction::of_offset(self.cell(step.to) - self.cell(from))
+                && !step.teleport
+            {
+                walks[direction].get_or_insert((step.to, step.cost));
+            }
+        });
+        walks
+    }
+}
+
+impl<S: SearchSpace + ?Sized> Lines for Stepwise<'_, S> {
+    type Node = S::Node;
+
+    fn is_open(&self, node: S::Node) -> bool {
+        self.space.key(node).is_some() && self.space.has_room_for(node, self.traveller)
+    }
+
+    fn can_step(&self, from: S::Node, to: S::Node, teleport: bool) -> bool {
+        let mut can = false;
+        self.space.steps_for(from, self.traveller, |step| {
+            can |= step.to == to && step.teleport == teleport
+        });
+        can
+    }
+
+    /// A space's steps do not tell a node's own cost, but its cheapest straight step is near it.
+    fn cost(&self, node: S::Node) -> f32 {
+        let straight = self.walks(node).into_iter().step_by(2).flatten();
+        straight
+            .map(|walk| walk.1)
+            .min()
+            .unwrap_or(Cost::MAX)
+            .to_f32()
+    }
+
+    fn center(&self, node: S::Node) -> Vec3 {
+        self.space.position(node)
+    }
+
+    fn walk(&self, ends: [S::Node; 2], max_cost: f32, visit: impl FnMut(Vec3)) -> Result<(), f32> {
+        self.space
+            .tiles()
+            .map_or(Err(0.0), |_| squares::walk(self, ends, max_cost, visit))
+    }
+}
+
+impl<S: SearchSpace + ?Sized> Squares for Stepwise<'_, S> {
+    fn cell(&self, node: S::Node) -> IVec2 {
+        self.space
+            .tiles()
+            .map_or(IVec2::ZERO, |tiles| tiles.cell_of(node))
+    }
+
+    fn neighbour(&self, node: S::Node, direction: usize) -> Option<S::Node> {
+        let (next, _) = self.walks(node)[direction]?;
+        (self.is_open(next) && self.can_step(next, node, false)).then_some(next)
+    }
+
+    fn point(&self, node: S::Node, aside: usize, share: f32) -> Vec3 {
+        let (center, size) = (
+            self.center(node),
+            self.space.tiles().map_or(0.0, |it| it.cells().cell_size()),
+        );
+        let y = self.walks(node)[aside].map_or(center.y, |(next, _)| self.center(next).y);
+        let way: Vec2 = OFFSETS[aside].as_vec2() * size;
+        center + Vec3::new(way.x, y - center.y, way.y) * share
+    }
+}
+
+/// How many keys to keep in flat arrays.
+pub(crate) fn dense_keys<S: SearchSpace + ?Sized>(space: &S) -> u32 {
+    space
+        .key_bound()
+        .filter(|&bound| bound <= 1 << 26)
+        .unwrap_or(0) as u32
 }
 
 /// Whether the traveller avoids every step out of a node.

@@ -3,7 +3,7 @@
 #[cfg(feature = "serde")]
 use alloc::vec::Vec;
 
-use crate::tiles::paged::Paged;
+use super::paged::Paged;
 #[cfg(feature = "serde")]
 use crate::{error::NavError, save::ensure};
 

@@ -2,6 +2,16 @@
 
 use alloc::vec::Vec;
 
+/// How far a long job has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// How many tiles are done.
+    pub done: usize,
+    /// How many there are.
+    pub total: usize,
+}
+
 /// The results of `job(memory, 0..count)`, in order. Each thread has working memory of its own.
 pub(crate) fn map_on_all_cores<M: Default, T: Send>(
     count: usize,

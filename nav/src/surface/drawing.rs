@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::walk::{Walk, WalkGrid};
-use crate::space::step::LinkId;
+use crate::step::LinkId;
 use crate::tiles::direction::OFFSETS;
 
 /// One thing to draw, in metres.

@@ -1,14 +1,11 @@
-//! The links of one grid, and the steps that they give.
+//! The links of one grid, listed by tile.
 
 use glam::{IVec2, Vec3Swizzles};
 
-use super::ground::{Body, Ground};
 use super::link::Link;
 use crate::check::at_most;
-use crate::cost::Cost;
 use crate::error::NavError;
-use crate::space::step::{LinkId, Step};
-use crate::store::mix::{bits, mix_all};
+use crate::step::LinkId;
 use crate::store::slots::Slots;
 use crate::tiles::layout::Layout;
 use crate::tiles::lists::TileLists;
@@ -25,7 +22,7 @@ pub struct Links<N> {
     range: i32,
     count: usize,
     /// How many have a cost of their own, which may be less than a walk's.
-    priced: usize,
+    pub(super) priced: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,13 +32,6 @@ pub(crate) struct Placed<N> {
     pub cells: [IVec2; 2],
     /// Its nodes for the narrowest body, unless it sleeps.
     pub nodes: Option<[N; 2]>,
-}
-
-/// Which steps of a node are asked for.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Way {
-    Out,
-    In,
 }
 
 impl<N: Copy + Eq> Links<N> {
@@ -156,93 +146,10 @@ impl<N: Copy + Eq> Links<N> {
     }
 
     #[inline]
-    fn is_near(&self, placed: &Placed<N>, cell: IVec2) -> bool {
+    pub(super) fn is_near(&self, placed: &Placed<N>, cell: IVec2) -> bool {
         placed
             .cells
             .iter()
             .any(|&end| (end - cell).abs().max_element() <= self.range)
     }
-}
-
-/// Where a link starts and ends for a body, unless it sleeps or the body is too wide for it.
-pub(crate) fn find_nodes<G: Ground>(
-    grid: &G,
-    body: &Body<'_>,
-    link: &Link,
-) -> Option<[G::Node; 2]> {
-    let fits = body.metres <= link.max_radius;
-    let end = |end: usize| fits.then(|| grid.link_end(body, link.ends[end]))?;
-    Some([end(0)?, end(1)?]).filter(|nodes| nodes[0] != nodes[1])
-}
-
-#[inline]
-fn nodes<G: Ground>(grid: &G, body: &Body<'_>, placed: &Placed<G::Node>) -> Option<[G::Node; 2]> {
-    if body.is_wide {
-        find_nodes(grid, body, &placed.link)
-    } else {
-        placed.nodes
-    }
-}
-
-/// Visits each link out of or into a node as a step to its other end. Its tags are the link's own.
-#[cold]
-pub(crate) fn steps<G: Ground>(
-    grid: &G,
-    body: &Body<'_>,
-    node: G::Node,
-    way: Way,
-    mut visit: impl FnMut(Step<G::Node>),
-) {
-    let (links, cell) = (grid.links(body), G::cell(node, body));
-    for (id, placed) in links.in_tile(grid.layout(body).tiling.index_of(cell)) {
-        if links.is_near(placed, cell)
-            && let Some(ends) = nodes(grid, body, placed)
-            && let Some(here) = ends.iter().position(|&end| end == node)
-            && (!placed.link.is_one_way || (here == 0) == (way == Way::Out))
-        {
-            let step = Step::new(ends[1 - here], cost(grid, body, &placed.link, ends));
-            visit(Step {
-                link: Some(id),
-                ..step.with_tags(placed.link.tags).teleporting()
-            });
-        }
-    }
-}
-
-/// Visits the cells of the entrance and the exit, and the cost, of each way through a priced link.
-#[inline]
-pub(crate) fn priced<G: Ground>(grid: &G, body: &Body<'_>, mut visit: impl FnMut([IVec2; 2], u64)) {
-    let links = grid.links(body);
-    if links.priced == 0 {
-        return;
-    }
-    for (_, placed) in links.slots.iter() {
-        if let Some(cost) = placed.link.cost
-            && let Some(ends) = nodes(grid, body, placed)
-        {
-            let ([start, end], cost) = (ends.map(|node| G::cell(node, body)), Cost::ceil(cost).0);
-            visit([start, end], cost);
-            if !placed.link.is_one_way {
-                visit([end, start], cost);
-            }
-        }
-    }
-}
-
-/// What a link adds to the stamp of each tile near its ends.
-pub(crate) fn term<G: Ground>(grid: &G, placed: &Placed<G::Node>) -> u64 {
-    let points = placed
-        .nodes
-        .iter()
-        .flatten()
-        .flat_map(|&node| grid.position(node).to_array());
-    mix_all(points.map(bits).chain([placed.link.hash()]))
-}
-
-/// Without a cost of its own, a link is never cheaper than the estimate of a walk.
-fn cost<G: Ground>(grid: &G, body: &Body<'_>, link: &Link, [start, end]: [G::Node; 2]) -> Cost {
-    link.cost.map(Cost::ceil).unwrap_or_else(|| {
-        let walk = grid.least_cost(body, (G::cell(end, body) - G::cell(start, body)).abs());
-        Cost::ceil(grid.position(start).distance(grid.position(end))).max(Cost(walk))
-    })
 }

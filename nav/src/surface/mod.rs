@@ -4,11 +4,11 @@
 pub(crate) mod drawing;
 pub(crate) mod ground;
 pub(crate) mod link;
+pub(crate) mod link_steps;
 pub(crate) mod links;
 pub(crate) mod obstacle;
 mod places;
 pub(crate) mod segment;
-pub(crate) mod targets;
 pub(crate) mod trace;
 pub(crate) mod walk;
 #[cfg(feature = "serde")]

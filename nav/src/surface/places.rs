@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::walk::{Walk, WalkGrid};
+use crate::route::outcome::RouteOutcome;
 use crate::search::nav_search::NavSearch;
-use crate::search::query::{RouteOutcome, RouteQuery};
+use crate::search::query::RouteQuery;
 use crate::store::mix::mix;
 
 /// How many cells are drawn for one random place.

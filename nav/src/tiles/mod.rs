@@ -1,9 +1,8 @@
-//! What every tiled space shares: cells, tiles, shared pages, stamps and regions.
+//! What every tiled space shares: cells, tiles, stamps and regions.
 
 pub(crate) mod direction;
 pub(crate) mod layout;
 pub(crate) mod lists;
-pub(crate) mod paged;
 pub(crate) mod rect;
 pub(crate) mod regions;
 pub(crate) mod stamps;

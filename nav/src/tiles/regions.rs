@@ -5,7 +5,7 @@
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
-use super::paged::Paged;
+use crate::store::paged::Paged;
 use crate::store::scratch::Scratch;
 
 /// The label of a closed node, and of an open one that has not been given a region yet.

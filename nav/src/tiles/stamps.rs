@@ -9,10 +9,10 @@ use alloc::vec::Vec;
 
 use glam::{IVec2, UVec2};
 
-use super::paged::Paged;
 use super::rect::Rect;
 use super::tiling::Tiling;
 use crate::store::mix::mix;
+use crate::store::paged::Paged;
 
 /// A graph's nodes in a block, and blocks in a group.
 pub(crate) const FAN_OUT: usize = 64;

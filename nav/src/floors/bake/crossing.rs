@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::survey::{FOOT_DIRECTIONS, SLACK, Standing, Surveyor, foot};
+use super::survey::{FOOT_DIRECTIONS, SLACK, Standing, Surveyor};
 use crate::floors::source::FloorSource;
 
 /// A stretch is halved at most this often, and not once it is shorter than this many metres.
@@ -74,7 +74,7 @@ impl<S: FloorSource> Surveyor<'_, S> {
                 found
             };
             let spans = |way: Vec2| {
-                has_floor(at + way * foot(&self.walker)) && has_floor(at - way * foot(&self.walker))
+                has_floor(at + way * self.walker.foot()) && has_floor(at - way * self.walker.foot())
             };
             has_floor(at) || FOOT_DIRECTIONS.into_iter().any(spans)
         })

@@ -24,7 +24,7 @@ use self::scenery::Scenery;
 use self::site::{Site, Sites};
 use self::solids::Solids;
 use self::survey::{Standing, Surveyor};
-use super::explain::ClosedReason;
+use super::closed_reason::ClosedReason;
 use super::source::{Floor, FloorSource};
 use super::store::Store;
 use super::tile::{Baked, Record, SAMPLED, SLOPED, Tile, TileWriter};
@@ -162,5 +162,5 @@ impl Bakery {
 
 /// From how many cells away a change of the source can alter a cell that has no drop.
 pub(super) fn margin(store: &Store) -> f32 {
-    1.51 + survey::foot(&store.settings.walker) / store.layout.cell_size
+    1.51 + store.settings.walker.foot() / store.layout.cell_size
 }

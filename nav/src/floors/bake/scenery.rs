@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::survey::foot;
 use crate::floors::source::{FloorSource, Geometry};
 use crate::floors::store::Store;
 use crate::tiles::rect::Rect;
@@ -74,7 +73,7 @@ impl Scenery {
         // A face is listed in each cell that it touches, and in each whose centre it is a foot from.
         let (layout, foot) = (
             &store.layout,
-            foot(&store.settings.walker) / store.layout.cell_size,
+            store.settings.walker.foot() / store.layout.cell_size,
         );
         let reach = if foot > 0.5 { foot + 0.01 } else { 0.51 };
         let pad = Vec2::splat((reach + 0.5) * layout.cell_size);

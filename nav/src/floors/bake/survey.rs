@@ -7,7 +7,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::scenery::{Face, Origin, Role, Scenery};
 use crate::check::{COORDINATE, FLOOR_COST};
 use crate::error::NavError;
-use crate::floors::explain::ClosedReason;
+use crate::floors::closed_reason::ClosedReason;
 use crate::floors::source::{Floor, FloorSource};
 use crate::floors::store::Store;
 use crate::floors::tile::Kind;
@@ -48,11 +48,6 @@ pub(super) struct Surveyor<'a, S> {
     floors: &'a mut Vec<Floor>,
     /// Working memory, used as a stack.
     pub stack: &'a mut Vec<Standing>,
-}
-
-/// Half the length of a foot, in metres. A crack, a bevel or a seam narrower than this is no obstacle.
-pub(super) fn foot(walker: &Walker) -> f32 {
-    (0.07 * walker.height()).clamp(0.0, 0.25)
 }
 
 impl Standing {
@@ -158,7 +153,7 @@ impl<'a, S: FloorSource> Surveyor<'a, S> {
     fn span_cracks(&mut self, cell: IVec2, is_steep: bool, start: usize, out: &mut Vec<Standing>) {
         let (center, foot, step) = (
             self.store.layout.center(cell),
-            foot(&self.walker),
+            self.walker.foot(),
             self.walker.max_step() + SLACK,
         );
         let play = step + foot * self.store.max_gradient.clamp(0.0, 2.0);
@@ -228,7 +223,7 @@ impl<'a, S: FloorSource> Surveyor<'a, S> {
         });
         let footholds = treads
             .clone()
-            .filter_map(|face| foothold(face, at, foot(&self.walker)))
+            .filter_map(|face| foothold(face, at, self.walker.foot()))
             .filter(|point| (point.y - y).abs() <= step);
         treads.clone().all(|face| face.height_at(at).is_none())
             && footholds

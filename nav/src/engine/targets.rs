@@ -1,11 +1,8 @@
 //! A lower bound on the cost from a cell to a search's goals.
 
-use glam::{IVec2, Vec3Swizzles};
+use glam::IVec2;
 
-use super::ground::{Body, Ground};
-use super::links;
-use crate::engine::plan::{Area, MAX_AREAS};
-use crate::store::mix::mix_all;
+use super::plan::MAX_AREAS;
 use crate::tiles::rect::Rect;
 
 pub(crate) struct Targets {
@@ -37,21 +34,6 @@ impl Targets {
             (*place, targets.bounds, targets.count) =
                 (rect, targets.bounds.union(rect), targets.count + 1);
         }
-        targets
-    }
-
-    /// For the goals in these areas of a grid, with its links.
-    #[inline]
-    pub fn on<G: Ground>(grid: &G, body: &Body<'_>, areas: &[Area]) -> Self {
-        let layout = grid.layout(body);
-        let mut targets = Self::new(
-            areas
-                .iter()
-                .map(|area| layout.cells_in(area.min.xz(), area.max.xz())),
-        );
-        links::priced(grid, body, |cells, cost| {
-            targets.allow_for(cells, cost, |gap| grid.least_cost(body, gap))
-        });
         targets
     }
 
@@ -101,16 +83,4 @@ impl Targets {
                 .fold(first, u64::min)
         }
     }
-}
-
-/// A hash of the links that lower estimates.
-pub(crate) fn shortcuts_hash<G: Ground>(grid: &G, body: &Body<'_>) -> u64 {
-    let mut hash = 0u64;
-    links::priced(grid, body, |[from, to], cost| {
-        if cost < grid.least_cost(body, (to - from).abs()) {
-            let cells = [from.x, from.y, to.x, to.y].map(|index| index as u64);
-            hash = hash.wrapping_add(mix_all(cells.into_iter().chain([cost])));
-        }
-    });
-    hash
 }

@@ -2,7 +2,11 @@
 
 use alloc::vec::Vec;
 
-pub(crate) use super::slots::{PLACES, SPAN};
+use crate::tiles::tiling::SIDE;
+
+/// The cells along a tile's side, with the line that it shares.
+pub(crate) const SPAN: i32 = SIDE + 1;
+pub(crate) const PLACES: u32 = (SPAN * SPAN) as u32;
 
 /// The cells of a tile with its shared lines, row by row.
 pub struct Sheet<'a, N> {
