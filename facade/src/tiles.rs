@@ -2,7 +2,7 @@
 
 use glam::{DVec3, IVec2, UVec2, Vec2, Vec3};
 use underfoot_nav::{
-    CellGrid, Cost, FiniteSpace, Revision, SearchSpace, Step, TiledSpace, Traveller,
+    CellGrid, Cost, FiniteSpace, Revision, SearchSpace, Step, TILE_SIDE, TiledSpace, Traveller,
 };
 use underfoot_tilemap_z::{
     LandShape, Mover, Static, StepFilter, TileDirection, TileMap, TilePosition,
@@ -11,9 +11,6 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// The most that one metre in a straight line costs in steps: the hypotenuse of 1024 and 424.
 const DEAREST_METRE: f32 = 1109.0;
-
-/// Cells along a side of one of nav's tiles, and of one of the map's chunks.
-const TILE_SIDE: u32 = 32;
 
 /// Lets routes be found on a [`TileMap`].
 pub trait AsTileSpace {
@@ -319,6 +316,7 @@ impl<F: StepFilter> TiledSpace<TilePosition> for TileSpace<'_, F> {
     }
 
     fn is_tile_empty(&self, tile: UVec2) -> bool {
+        // One of nav's tiles is one of the map's chunks.
         let first = tile.min(UVec2::splat(TileMap::MAX_SIDE)) * TILE_SIDE;
         !self.map.may_stand_in_chunk(first.as_ivec2(), &self.mover)
     }

@@ -46,10 +46,7 @@ pub(crate) struct Successors<'a, E> {
 impl Frontier {
     /// Keys below `dense` get 16 bytes each at once, and the open list under 4 more.
     pub(crate) fn new<E: Queued>(dense: u32, spare: usize) -> Self {
-        let mut queues = Queues {
-            narrow: Queue::with_capacity(0),
-            wide: Queue::with_capacity(0),
-        };
+        let mut queues = Queues::default();
         let nodes = dense as usize + spare;
         let entries = (nodes / size_of::<E>() * 3).max((nodes * 8).min(512));
         *E::queue(&mut queues) = Queue::with_capacity(entries);

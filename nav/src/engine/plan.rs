@@ -16,6 +16,13 @@ pub(crate) struct Area {
     pub max: Vec3,
 }
 
+impl Area {
+    #[inline]
+    pub fn point(at: Vec3) -> Self {
+        Self { min: at, max: at }
+    }
+}
+
 /// The goals are marked in the frontier. This is what helps to find them.
 pub struct Plan<'a> {
     pub(crate) start: u64,

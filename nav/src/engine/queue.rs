@@ -7,7 +7,7 @@ use super::buckets::Buckets;
 use super::entry::{Entry, Narrow, Wide};
 
 /// One queue of each kind. A space uses one, and the other stays empty.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Queues {
     pub narrow: Queue<Narrow>,
     pub wide: Queue<Wide>,
@@ -39,6 +39,12 @@ pub(crate) struct Queue<E> {
     held: E,
     heap: Vec<E>,
     buckets: Buckets<E>,
+}
+
+impl<E: Entry> Default for Queue<E> {
+    fn default() -> Self {
+        Self::with_capacity(0)
+    }
 }
 
 impl<E: Entry> Queue<E> {

@@ -2,7 +2,6 @@
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::{UVec2, Vec2};
 
@@ -106,15 +105,9 @@ impl FloorGridBuilder {
         source: &(impl FloorSource + Sync),
         progress: impl Fn(Progress) + Sync,
     ) -> Result<FloorGrid, NavError> {
-        let (grid, done) = (self.plan()?, AtomicUsize::new(0));
-        let total = grid.store.tiles.len();
-        let tiles = map_on_all_cores(total, |work, tile| {
-            let baked = bake_tile(&grid.store, source, tile, work);
-            progress(Progress {
-                done: done.fetch_add(1, Ordering::Relaxed) + 1,
-                total,
-            });
-            baked
+        let grid = self.plan()?;
+        let tiles = map_on_all_cores(grid.store.tiles.len(), progress, |work, tile| {
+            bake_tile(&grid.store, source, tile, work)
         });
         Ok(grid.with_tiles(tiles.into_iter().collect::<Result<_, _>>()?))
     }

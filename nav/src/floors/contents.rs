@@ -1,7 +1,7 @@
 //! Tells whether the steps out of some cells may have changed, more finely than the tiles' stamps do.
 
 use super::floor_grid::FloorGrid;
-use super::tile::{DROPS, SHIFTED};
+use super::tile::SHIFTED;
 use crate::store::mix::{bits, mix, stir};
 use crate::surface::ground::Ground;
 use crate::tags::Tags;
@@ -14,14 +14,7 @@ impl FloorGrid {
     /// other end could be anywhere.
     pub(super) fn hash_around(&self, cells: Rect, traveller: &Traveller) -> Option<u64> {
         let (store, tiling, body) = (&self.store, &self.store.layout.tiling, self.body(traveller));
-        let has_drops = |tile: usize| {
-            store.tiles[tile]
-                .records
-                .iter()
-                .fold(0, |all, it| all | it.flags)
-                & DROPS
-                != 0
-        };
+        let has_drops = |tile: usize| store.tiles[tile].has_drops();
         let margin = if tiling.touched_by(cells).any(has_drops) {
             3 * store.drop_span(body.metres)
         } else if body.is_wide || traveller.avoid != Tags::NONE {
@@ -42,16 +35,10 @@ impl FloorGrid {
                 &*store.tiles[number],
                 tiling.cells(number).intersection(cells),
             );
-            let obstacles = self
-                .stamped
-                .of(number)
-                .iter()
-                .filter_map(|&index| self.obstacles.at(index));
             hash = stir(
                 hash,
-                obstacles.fold(tile.is_loaded.into(), |sum: u64, it| {
-                    sum.wrapping_add(it.1.hash())
-                }),
+                self.obstacles_hash(number)
+                    .wrapping_add(tile.is_loaded.into()),
             );
             for y in min.y..max.y + 1 {
                 let [first, last] = [min, max].map(|corner| place_in_tile(corner.with_y(y)));

@@ -181,25 +181,7 @@ impl FloorGrid {
             if (outside + inside * inside) * 0.9999 > best.0 {
                 break;
             }
-            let Rect { min, max } = Rect::of(middle).grown(ring);
-            let sides = [
-                Rect {
-                    min,
-                    max: max.with_y(min.y),
-                },
-                Rect {
-                    min: min.with_y(max.y),
-                    max,
-                },
-                Rect {
-                    min,
-                    max: max.with_x(min.x),
-                },
-                Rect {
-                    min: min.with_x(max.x),
-                    max,
-                },
-            ];
+            let sides = Rect::of(middle).grown(ring).sides();
             for side in &sides[..if ring == 0 { 1 } else { 4 }] {
                 for node in side
                     .intersection(layout.all())

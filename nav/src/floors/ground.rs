@@ -86,13 +86,7 @@ impl Ground for FloorGrid {
             return None;
         }
         let anyone = Traveller::new();
-        let (view, thin) = (
-            View {
-                grid: self,
-                body: *body,
-            },
-            self.body(&anyone),
-        );
+        let (view, thin) = (View::of(self, body), self.body(&anyone));
         let walk_to = |cell: IVec2| {
             let (mut spot, way) = (start, (cell - start.node.cell).as_vec2() - start.offset);
             let is_there = trace(self, &thin, OVERLAP, &mut spot, way, |_| true).is_none();
@@ -143,10 +137,7 @@ impl Ground for FloorGrid {
         direction: usize,
     ) -> Option<FloorNode> {
         let (view, floor) = (
-            View {
-                grid: self,
-                body: *body,
-            },
+            View::of(self, body),
             self.store.floor(node).filter(|it| it.has(DROPS))?,
         );
         let (landing, _) = view.drop_from(floor, direction)?;
@@ -162,11 +153,7 @@ impl Ground for FloorGrid {
             self.find_walls(floor, reach, &mut visit);
         }
         if avoid != Tags::NONE && body.least_gap() > 1.0 && !floor.kind().tags.intersects(avoid) {
-            View {
-                grid: self,
-                body: *body,
-            }
-            .tagged_near(floor, reach, avoid, |other| {
+            View::of(self, body).tagged_near(floor, reach, avoid, |other| {
                 let center = (other.node.cell - node.cell).as_vec2();
                 visit(Wall::thin(center, center));
             });
@@ -183,11 +170,7 @@ impl Ground for FloorGrid {
 
     #[inline]
     fn weight(&self, body: &Body<'_>, node: FloorNode) -> f32 {
-        View {
-            grid: self,
-            body: *body,
-        }
-        .cost(node)
+        View::of(self, body).cost(node)
     }
 
     #[inline]

@@ -127,17 +127,11 @@ impl FloorGrid {
         }
         // Only near a ledge can a drop start or end.
         let near = cells.grown(store.drop_span(store.settings.walker.radius()));
-        let has_drops = |tile: usize| {
-            store.tiles[tile]
-                .records
-                .iter()
-                .any(|it| it.flags & DROPS != 0)
-        };
         for other in store
             .layout
             .tiling
             .touched_by(near)
-            .filter(|&tile| has_drops(tile))
+            .filter(|&tile| store.tiles[tile].has_drops())
         {
             let floors = store
                 .layout
@@ -161,7 +155,7 @@ impl FloorGrid {
                 }
             }
         }
-        let mut things = 0u64;
+        let mut things = self.obstacles_hash(tile);
         for (_, placed) in self.links.in_tile(tile) {
             things = things.wrapping_add(link_steps::term(self, placed));
             if let Some([Some(start), Some(end)]) = placed
@@ -176,17 +170,15 @@ impl FloorGrid {
                 }
             }
         }
-        let obstacles = self
-            .stamped
-            .of(tile)
-            .iter()
-            .filter_map(|&index| self.obstacles.at(index));
-        mix_all([
-            hash,
-            obstacles.fold(things, |sum, (_, obstacle)| {
-                sum.wrapping_add(obstacle.hash())
-            }),
-        ])
+        mix_all([hash, things])
+    }
+
+    /// A hash of the obstacles on a tile, in any order.
+    pub(super) fn obstacles_hash(&self, tile: usize) -> u64 {
+        let listed = self.stamped.of(tile).iter();
+        listed
+            .filter_map(|&index| Some(self.obstacles.at(index)?.1.hash()))
+            .fold(0, u64::wrapping_add)
     }
 
     /// Panics unless all that is derived is what deriving the whole grid afresh gives.

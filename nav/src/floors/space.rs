@@ -11,12 +11,12 @@ use crate::cost::Cost;
 use crate::engine::entry::Narrow;
 use crate::engine::frontier::{Frontier, Limit, Stop, Successors};
 use crate::engine::plan::{Area, Plan};
-use crate::engine::records::{TELEPORT, Trail, Via};
+use crate::engine::records::{Trail, Via};
 use crate::engine::targets::Targets;
 use crate::route::found::Route;
 use crate::route::lines;
 use crate::space::built_in::{BuiltIn, Sealed};
-use crate::space::path::link_between;
+use crate::space::path::write_trail;
 use crate::space::search_space::{FiniteSpace, Revision, SearchSpace};
 use crate::space::sheet::Sheet;
 use crate::space::tiled_space::{CellGrid, TiledSpace};
@@ -183,14 +183,7 @@ impl SearchSpace for FloorGrid {
 
     fn estimate(&self, from: FloorNode, to: FloorNode) -> Cost {
         let (traveller, layout, goal) = (Traveller::new(), &self.store.layout, self.position(to));
-        let targets = Targets::on(
-            self,
-            &self.body(&traveller),
-            &[Area {
-                min: goal,
-                max: goal,
-            }],
-        );
+        let targets = Targets::on(self, &self.body(&traveller), &[Area::point(goal)]);
         Cost(if layout.contains(to.cell) {
             targets.estimate(from.cell, |gap| layout.octile(gap))
         } else {
@@ -354,19 +347,8 @@ impl BuiltIn<FloorNode> for FloorGrid {
         })
     }
 
-    fn write(&self, mut trail: Trail<'_>, plan: &Plan<'_>, route: &mut Route<FloorNode>) {
-        let mut last = None;
-        while let Some(visit) = trail.next() {
-            let node = self.node(visit.key);
-            match last.replace(node).filter(|_| visit.via == TELEPORT) {
-                Some(last) => route.teleport_to(
-                    node,
-                    self.position(node),
-                    link_between(self, plan.traveller, [last, node]),
-                ),
-                None => route.walk_to(node, self.position(node)),
-            }
-        }
+    fn write(&self, trail: Trail<'_>, plan: &Plan<'_>, route: &mut Route<FloorNode>) {
+        write_trail(self, plan.traveller, trail, route);
     }
 
     fn read_sheet(

@@ -253,6 +253,11 @@ impl Tile {
         }
     }
 
+    /// Whether any floor has a drop. Most tiles have none, so the loop has no branch.
+    pub fn has_drops(&self) -> bool {
+        self.records.iter().fold(0, |all, it| all | it.flags) & DROPS != 0
+    }
+
     /// How many floors are not the lowest of their column.
     pub fn upper_floors(&self) -> usize {
         (0..AREA)

@@ -34,6 +34,11 @@ impl<'a> View<'a> {
         }
     }
 
+    #[inline(always)]
+    pub fn of(grid: &'a FloorGrid, body: &Body<'a>) -> Self {
+        Self { grid, body: *body }
+    }
+
     /// Whether the body fits at a floor's centre.
     #[inline(always)]
     pub fn fits(&self, floor: FloorRef<'_>) -> bool {

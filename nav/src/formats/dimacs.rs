@@ -12,6 +12,7 @@ use crate::graph::builder::MAX_NODES;
 use crate::graph::edges::distance;
 use crate::graph::ids::NodeId;
 use crate::graph::nav_graph::NavGraph;
+use crate::tiles::tile_regions::unite;
 
 /// A graph read from DIMACS files, and how their ids map to its nodes.
 #[derive(Clone, Debug, PartialEq)]
@@ -231,13 +232,13 @@ fn place_all(
 /// Turns coordinates into positions at which no arc is cheaper than its length.
 fn fit(mut places: Vec<[f64; 2]>, arcs: &[Arc]) -> Vec<Vec3> {
     // One free arc of any length would scale the whole map to a point.
-    let mut leaders: Vec<usize> = (0..places.len()).collect();
+    let mut leaders: Vec<u32> = (0..places.len() as u32).collect();
     for arc in arcs.iter().filter(|arc| arc.cost == 0.0) {
-        let [a, b] = arc.ends.map(|node| leader(&mut leaders, node as usize));
-        leaders[a.max(b)] = a.min(b);
+        unite(&mut leaders, arc.ends);
     }
-    for node in 0..places.len() {
-        places[node] = places[leader(&mut leaders, node)];
+    // No leader comes after its node, so it already has its final place.
+    for (node, leader) in leaders.into_iter().enumerate() {
+        places[node] = places[leader as usize];
     }
 
     let least = |values: &mut dyn Iterator<Item = f64>, start: f64| {
@@ -285,12 +286,4 @@ fn fit(mut places: Vec<[f64; 2]>, arcs: &[Arc]) -> Vec<Vec3> {
         scale /= 1.0 + margin;
         margin *= 4.0;
     }
-}
-
-fn leader(leaders: &mut [usize], mut node: usize) -> usize {
-    while leaders[node] != node {
-        leaders[node] = leaders[leaders[node]];
-        node = leaders[node];
-    }
-    node
 }

@@ -56,11 +56,7 @@ impl NavGraphBuilder {
             one_way: false,
             teleport: false,
         });
-        self.states.push(EdgeState {
-            cost: None,
-            tags: Tags::NONE,
-            open: true,
-        });
+        self.states.push(EdgeState::PLAIN);
         EdgeBuilder {
             edge: &mut self.edges[index],
             state: &mut self.states[index],

@@ -106,14 +106,7 @@ impl SearchSpace for NavGrid {
         let on_grid = |cell: IVec2| cell.clamp(IVec2::ZERO, self.cells.layout.all().max);
         let (traveller, goal) = (Traveller::new(), self.position(on_grid(to)));
         let body = self.body(&traveller);
-        let targets = Targets::on(
-            self,
-            &body,
-            &[Area {
-                min: goal,
-                max: goal,
-            }],
-        );
+        let targets = Targets::on(self, &body, &[Area::point(goal)]);
         Cost(targets.estimate(on_grid(from), |gap| self.least_cost(&body, gap)))
     }
 

@@ -30,7 +30,7 @@ pub(super) enum Onward {
     Cross(Gate),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct PortalCosts {
     blocks: Blocks,
     /// For each block, the cost that it is in the queue with.
@@ -48,19 +48,6 @@ struct State {
     source: u32,
     /// Whether the cost came from outside, and the tile's other portals have yet to hear of it.
     is_news: bool,
-}
-
-impl Default for PortalCosts {
-    fn default() -> Self {
-        Self {
-            blocks: Blocks::default(),
-            queued: Vec::new(),
-            states: Vec::new(),
-            queue: Queue::with_capacity(0),
-            current: None,
-            expanded: 0,
-        }
-    }
 }
 
 impl PortalCosts {

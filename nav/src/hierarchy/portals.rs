@@ -47,7 +47,7 @@ struct Quad {
     parents: Vec4,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Portals {
     pub blocks: Blocks,
     /// For each block, the total that it is in the queue with.
@@ -56,18 +56,6 @@ pub(super) struct Portals {
     /// The origin, and then one for each time that a tile was entered.
     parents: Vec<Parent>,
     queue: Queue<Narrow>,
-}
-
-impl Default for Portals {
-    fn default() -> Self {
-        Self {
-            blocks: Blocks::default(),
-            queued: Vec::new(),
-            quads: Vec::new(),
-            parents: Vec::new(),
-            queue: Queue::with_capacity(0),
-        }
-    }
 }
 
 impl Portals {

@@ -2,7 +2,6 @@
 
 use alloc::sync::Arc;
 use alloc::vec::Vec;
-use core::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::IVec2;
 
@@ -30,17 +29,10 @@ impl RouteHierarchy {
         progress: impl Fn(Progress) + Sync,
     ) {
         let Some(tiles) = space.tiles() else { return };
-        let (total, done, mut work) = (self.tables.len(), AtomicUsize::new(0), Work::default());
+        let (total, mut work) = (self.tables.len(), Work::default());
         self.seen
             .catch_up(tiles, TOP_LEVEL, IVec2::ZERO, true, &mut work.changed);
-        let tables = map_on_all_cores(total, |maker, tile| {
-            let table = self.make(space, tile, maker);
-            progress(Progress {
-                done: done.fetch_add(1, Ordering::Relaxed) + 1,
-                total,
-            });
-            table
-        });
+        let tables = map_on_all_cores(total, progress, |maker, tile| self.make(space, tile, maker));
         let known = &mut work.maker.known;
         self.tables = tables
             .into_iter()

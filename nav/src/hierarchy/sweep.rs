@@ -23,7 +23,7 @@ const MAX_SWEEPS: u32 = 24;
 const ZERO: i16 = i16::MIN;
 
 /// Working memory.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Sweeper {
     /// For each slot, `width` lanes.
     lanes: Vec<i16>,
@@ -34,19 +34,6 @@ pub(super) struct Sweeper {
     ends: Vec<u32>,
     incoming: Vec<[u32; 2]>,
     queue: Queue<Narrow>,
-}
-
-impl Default for Sweeper {
-    fn default() -> Self {
-        Self {
-            lanes: Vec::new(),
-            width: 0,
-            weights: Vec::new(),
-            ends: Vec::new(),
-            incoming: Vec::new(),
-            queue: Queue::with_capacity(0),
-        }
-    }
 }
 
 impl Sweeper {

@@ -4,10 +4,10 @@ use crate::cost::Cost;
 use crate::engine::entry::{Narrow, Wide};
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;
-use crate::engine::records::{TELEPORT, Via};
+use crate::engine::records::Via;
 use crate::route::found::Route;
 use crate::space::built_in::Sealed;
-use crate::space::path::{label, link_between};
+use crate::space::path::{label, write_trail};
 use crate::space::search_space::{SearchSpace, dense_keys};
 
 pub(super) fn frontier_for<S: SearchSpace>(space: &S) -> Frontier {
@@ -57,20 +57,9 @@ pub(super) fn write<S: SearchSpace>(
     let slot = frontier.records.slot(end);
     route.cost = Cost(frontier.records.visit(slot, end).cost);
     label(space, plan.traveller, route);
-    let mut trail = frontier.records.trail(end);
-    if let Some(fast) = space.built_in(Sealed) {
-        return fast.write(trail, plan, route);
-    }
-    let mut last = None;
-    while let Some(visit) = trail.next() {
-        let (node, traveller) = (space.node(visit.key), plan.traveller);
-        match last.replace(node).filter(|_| visit.via == TELEPORT) {
-            Some(last) => route.teleport_to(
-                node,
-                space.position(node),
-                link_between(space, traveller, [last, node]),
-            ),
-            None => route.walk_to(node, space.position(node)),
-        }
+    let trail = frontier.records.trail(end);
+    match space.built_in(Sealed) {
+        Some(fast) => fast.write(trail, plan, route),
+        None => write_trail(space, plan.traveller, trail, route),
     }
 }

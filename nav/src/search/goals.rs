@@ -27,13 +27,9 @@ pub(super) struct Goals {
 
 impl Goals {
     pub fn new() -> Self {
-        let areas = [Area {
-            min: Vec3::ZERO,
-            max: Vec3::ZERO,
-        }; MAX_AREAS];
         Self {
             start: 0,
-            areas,
+            areas: [Area::point(Vec3::ZERO); MAX_AREAS],
             area_count: 0,
             count: 0,
             last_key: 0,
@@ -97,14 +93,10 @@ impl Goals {
     fn add(&mut self, key: u64, position: Vec3, area: usize, table: Option<&Table>) {
         self.count += 1;
         self.last_key = key;
-        let alone = Area {
-            min: position,
-            max: position,
-        };
         let Area { min, max } = if area < self.area_count {
             self.areas[area]
         } else {
-            alone
+            Area::point(position)
         };
         self.areas[area] = Area {
             min: min.min(position),

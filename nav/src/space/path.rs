@@ -2,6 +2,7 @@
 
 use super::built_in::Sealed;
 use super::search_space::SearchSpace;
+use crate::engine::records::{TELEPORT, Trail};
 use crate::route::found::Route;
 use crate::step::{LinkId, Step};
 use crate::traveller::Traveller;
@@ -11,6 +12,27 @@ use crate::traveller::Traveller;
 pub(crate) fn label<S: SearchSpace>(space: &S, traveller: &Traveller, route: &mut Route<S::Node>) {
     route.traveller = *traveller;
     route.cell_size = space.tiles().map(|tiles| tiles.cells().cell_size());
+}
+
+/// Fills an empty route with a trail that skips no node.
+pub(crate) fn write_trail<S: SearchSpace>(
+    space: &S,
+    traveller: &Traveller,
+    mut trail: Trail<'_>,
+    route: &mut Route<S::Node>,
+) {
+    let mut last = None;
+    while let Some(visit) = trail.next() {
+        let node = space.node(visit.key);
+        match last.replace(node).filter(|_| visit.via == TELEPORT) {
+            Some(last) => route.teleport_to(
+                node,
+                space.position(node),
+                link_between(space, traveller, [last, node]),
+            ),
+            None => route.walk_to(node, space.position(node)),
+        }
+    }
 }
 
 /// Fills an empty route with the nodes of `keys`, by the cheapest step between each two. Returns false

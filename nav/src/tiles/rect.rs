@@ -85,18 +85,21 @@ impl Rect {
             .flat_map(move |y| (self.min.x..self.max.x + 1).map(move |x| IVec2::new(x, y)))
     }
 
+    /// Its first and last row, and its first and last column.
+    #[inline]
+    pub fn sides(self) -> [Self; 4] {
+        let Self { min, max } = self;
+        [
+            Self::new(min, max.with_y(min.y)),
+            Self::new(min.with_y(max.y), max),
+            Self::new(min, max.with_x(min.x)),
+            Self::new(min.with_x(max.x), max),
+        ]
+    }
+
     /// The cells along its four sides. Those at the corners come twice.
     pub fn rim(self) -> impl Iterator<Item = IVec2> {
-        let Self { min, max } = self;
-        let sides = [
-            (min, max.with_y(min.y)),
-            (min.with_y(max.y), max),
-            (min, max.with_x(min.x)),
-            (min.with_x(max.x), max),
-        ];
-        sides
-            .into_iter()
-            .flat_map(|(min, max)| Self::new(min, max).cells())
+        self.sides().into_iter().flat_map(Self::cells)
     }
 
     /// The place of a cell in [`Self::cells`].
