@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use glam::{UVec2, Vec2};
 
-use super::bake::Bakery;
+use super::bake::Baker;
 use super::floor_grid::FloorGrid;
 use super::source::FloorSource;
 use super::store::{Settings, Store};
@@ -150,9 +150,9 @@ fn bake_tile(
     store: &Store,
     source: &impl FloorSource,
     tile: usize,
-    (bakery, writer): &mut (Bakery, TileWriter),
+    (baker, writer): &mut (Baker, TileWriter),
 ) -> Result<Arc<Tile>, NavError> {
-    bakery.bake(
+    baker.bake(
         store,
         source,
         store.layout.tiling.cells(tile),

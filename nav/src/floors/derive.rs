@@ -23,12 +23,12 @@ impl FloorGrid {
         for cells in changes {
             tiles.extend(tiling.touched_by(self.measure(cells.grown(1))));
         }
-        self.seal(tiles.drain(..));
+        self.finish_edit(tiles.drain(..));
         self.work.0.tiles = tiles;
     }
 
     /// Catches up with other walls or obstacles in these cells. Returns the cells whose tiles must
-    /// then be sealed.
+    /// then go through [`Self::finish_edit`].
     pub(super) fn measure(&mut self, cells: Rect) -> Rect {
         let (most, cells) = (
             self.store.max_clearance,

@@ -82,7 +82,7 @@ impl FloorGrid {
             let work = &mut self.work.0;
             work.changes
                 .iter()
-                .find_map(|&cells| work.bakery.first_error(&self.store, source, cells))
+                .find_map(|&cells| work.baker.first_error(&self.store, source, cells))
                 .unwrap_or(error)
         })
     }
@@ -118,14 +118,14 @@ impl FloorGrid {
     pub fn add_link(&mut self, link: Link) -> Result<LinkId, NavError> {
         let placed = self.links.place(&self.store.layout, link)?;
         let id = self.links.insert(&self.store.layout, placed);
-        self.seal(self.links.tiles(&self.store.layout, &placed));
+        self.finish_edit(self.links.tiles(&self.store.layout, &placed));
         Ok(id)
     }
 
     /// Takes a link away and returns it, or `None` if it is not on the grid.
     pub fn remove_link(&mut self, id: LinkId) -> Option<Link> {
         let placed = self.links.remove(&self.store.layout, id)?;
-        self.seal(self.links.tiles(&self.store.layout, &placed));
+        self.finish_edit(self.links.tiles(&self.store.layout, &placed));
         Some(placed.link)
     }
 
@@ -138,7 +138,7 @@ impl FloorGrid {
             let (tile, cells) = work.parts[place];
             work.fresh
                 .resize_with(work.fresh.len().max(count + 1), Default::default);
-            work.bakery.bake(
+            work.baker.bake(
                 store,
                 source,
                 cells,
@@ -187,7 +187,7 @@ impl FloorGrid {
         for cells in self.bands_under(obstacle) {
             tiles.extend(tiling.touched_by(self.measure(cells)));
         }
-        self.seal(tiles.drain(..));
+        self.finish_edit(tiles.drain(..));
         self.work.0.tiles = tiles;
     }
 

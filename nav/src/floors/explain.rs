@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::bake::Bakery;
+use super::bake::Baker;
 use super::closed_reason::ClosedReason;
 use super::floor_grid::FloorGrid;
 use super::source::FloorSource;
@@ -37,7 +37,7 @@ impl FloorGrid {
         let gap = floor.map_or(f32::INFINITY, |floor| (floor.y() - point.y).abs());
         if gap > self.walker().max_step()
             && let Some((y, closure)) =
-                Bakery::default().nearest_refusal(&self.store, source, cell, point.y)
+                Baker::default().nearest_refusal(&self.store, source, cell, point.y)
             && (y - point.y).abs() < gap
         {
             return Some(closure);

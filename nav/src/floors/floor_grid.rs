@@ -6,7 +6,7 @@ use core::fmt;
 
 use glam::{IVec2, UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::bake::Bakery;
+use super::bake::Baker;
 use super::node::FloorNode;
 use super::store::{FloorRef, Settings, Store};
 use super::tile::{DROPS, OPEN, Record, Tile, TileWriter};
@@ -60,7 +60,7 @@ walk_grid!(FloorGrid, FloorNode);
 /// The working memory of an edit.
 #[derive(Default)]
 pub(super) struct Work {
-    pub bakery: Bakery,
+    pub baker: Baker,
     /// The cells in which the source has changed.
     pub changes: Vec<Rect>,
     /// Tiles, each once, and their cells that are to be baked.
@@ -69,12 +69,12 @@ pub(super) struct Work {
     pub fresh: Vec<TileWriter>,
     pub records: Vec<(usize, Record)>,
     pub tiles: Vec<usize>,
-    pub sealing: Sealing,
+    pub finishing: Finishing,
 }
 
-/// The working memory of [`FloorGrid::seal`].
+/// The working memory of [`FloorGrid::finish_edit`].
 #[derive(Default)]
-pub(super) struct Sealing {
+pub(super) struct Finishing {
     pub tiles: Vec<usize>,
     /// For each floor of a tile, an earlier one of its component, or itself.
     pub leaders: Vec<u32>,

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::floor_grid::FloorGrid;
 use super::node::FloorNode;
 use super::store::{FloorRef, Store};
-use super::tile::{Kind, Lie, SEALED, SHIFTED, SLOPED, Tile};
+use super::tile::{Kind, Lie, NEAR_WALL, SHIFTED, SLOPED, Tile};
 use crate::surface::ground::{Ground, HALF_DIAGONAL};
 use crate::tags::Tags;
 use crate::tiles::direction::{OFFSETS, turn};
@@ -74,7 +74,7 @@ impl FloorGrid {
         );
         let (span, mut lead) = (way.abs(), borders.x * way.y.abs() - borders.y * way.x.abs());
         loop {
-            if self.least_clearance(floor) < needed || floor.has(SEALED) {
+            if self.least_clearance(floor) < needed || floor.has(NEAR_WALL) {
                 return None;
             }
             cost = dearer(cost, traveller, floor.kind());

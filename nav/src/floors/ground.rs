@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::floor_grid::FloorGrid;
 use super::node::FloorNode;
-use super::tile::{DROPS, SEALED};
+use super::tile::{DROPS, NEAR_WALL};
 use super::view::View;
 use crate::route::lines::Lines;
 use crate::surface::ground::{Body, Ground, HALF_DIAGONAL, OVERLAP};
@@ -126,7 +126,7 @@ impl Ground for FloorGrid {
         let is_avoided = avoid != Tags::NONE
             && next.kind().tags.intersects(avoid)
             && !floor.kind().tags.intersects(avoid);
-        (!is_avoided && (!next.has(SEALED) || floor.has(SEALED))).then_some(next.node)
+        (!is_avoided && (!next.has(NEAR_WALL) || floor.has(NEAR_WALL))).then_some(next.node)
     }
 
     fn landing(
@@ -164,7 +164,7 @@ impl Ground for FloorGrid {
     fn is_covered(&self, _: &Body<'_>, node: FloorNode, offset: Vec2) -> bool {
         self.store.floor(node).is_none_or(|floor| {
             self.least_clearance(floor) < HALF_DIAGONAL
-                && (floor.has(SEALED) || self.is_under_obstacle(floor, offset))
+                && (floor.has(NEAR_WALL) || self.is_under_obstacle(floor, offset))
         })
     }
 

@@ -19,14 +19,14 @@ pub(super) const WALL_UNITS: f32 = 4096.0;
 
 // A floor's flags. The first four come from the source.
 /// Format 1 kept only that it was too near a wall, not where the wall was.
-pub(super) const SEALED: u8 = 1;
+pub(super) const NEAR_WALL: u8 = 1;
 /// It is not level.
 pub(super) const SLOPED: u8 = 2;
 /// It reaches a floor of another layer than its own.
 pub(super) const SHIFTED: u8 = 4;
 /// Some of the source could only be sampled, so its walls are not exact.
 pub(super) const SAMPLED: u8 = 8;
-pub(super) const FROM_SOURCE: u8 = SEALED | SLOPED | SHIFTED | SAMPLED;
+pub(super) const FROM_SOURCE: u8 = NEAR_WALL | SLOPED | SHIFTED | SAMPLED;
 /// The baked walker fits. Only then is it a node.
 pub(super) const OPEN: u8 = 16;
 /// It reaches a floor that does not reach it back.
@@ -99,7 +99,7 @@ pub(super) enum Lie {
 #[repr(C)]
 pub(super) struct Tile {
     pub is_loaded: bool,
-    /// It is found when an edit is sealed.
+    /// It is found at the end of an edit.
     pub lie: Lie,
     pub heights: Vec<f32>,
     pub palette: Vec<Kind>,
@@ -236,7 +236,7 @@ impl Tile {
             (
                 record.joins,
                 record.clearance,
-                record.flags & (SEALED | SHIFTED),
+                record.flags & (NEAR_WALL | SHIFTED),
             ) == (u8::MAX, u8::MAX, 0)
         };
         let is_whole = self.records.len() == AREA && self.palette.len() == 1;

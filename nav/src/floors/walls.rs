@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2};
 
 use super::floor_grid::FloorGrid;
 use super::store::{FloorRef, Store};
-use super::tile::SEALED;
+use super::tile::NEAR_WALL;
 use crate::surface::ground::HALF_DIAGONAL;
 use crate::surface::obstacle::Footprint;
 use crate::surface::segment::Wall;
@@ -27,7 +27,7 @@ impl FloorGrid {
     /// Measures the room of a body that stays `gap` cells from walls. The `reach` must be at least
     /// half a diagonal more.
     pub(super) fn room(&self, floor: FloorRef<'_>, gap: f32, reach: f32) -> Room {
-        if floor.has(SEALED) || self.is_under_obstacle(floor, Vec2::ZERO) {
+        if floor.has(NEAR_WALL) || self.is_under_obstacle(floor, Vec2::ZERO) {
             return Room {
                 clearance: 0.0,
                 free: None,

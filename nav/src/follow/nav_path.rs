@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::polyline::{Cursor, Ground, Polyline, TIE, Vertices};
+use super::polyline::{Cursor, GroundOffset, Polyline, TIE, Vertices};
 use super::steering::{Steer, SteerStatus, Steering};
 use crate::check::COORDINATE;
 use crate::error::NavError;
@@ -154,7 +154,7 @@ impl NavPath {
     }
 
     fn line(&self) -> Polyline<'_> {
-        let ground = |size: f32| Ground {
+        let ground = |size: f32| GroundOffset {
             lift: self.lift,
             play: (PLAY_CELLS * size).clamp(0.0, MAX_PLAY),
         };
@@ -168,7 +168,7 @@ impl NavPath {
     /// Feet that leave it at once have fallen off.
     fn follow_ground(&mut self, agent: Vec3) {
         let line = self.line();
-        let Some(Ground { lift, play }) = line.ground else {
+        let Some(GroundOffset { lift, play }) = line.ground else {
             return;
         };
         let slid = line.slide(self.progress, agent);

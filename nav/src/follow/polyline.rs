@@ -17,12 +17,12 @@ pub(super) struct Vertices(Option<Arc<Vec<Vertex>>>);
 pub(super) struct Polyline<'a> {
     pub vertices: &'a [Vertex],
     /// For a route on a grid, whose points only sample the ground.
-    pub ground: Option<Ground>,
+    pub ground: Option<GroundOffset>,
 }
 
 /// How far the real ground may lie from a line.
 #[derive(Clone, Copy)]
-pub(super) struct Ground {
+pub(super) struct GroundOffset {
     /// How far above the line it was under the agent, in metres.
     pub lift: f32,
     /// Feet this many metres higher or lower than that are still on it.
@@ -96,7 +96,7 @@ impl Polyline<'_> {
     /// How far the agent is from a place, leaving out what the ground explains.
     pub fn gap(&self, cursor: Cursor, agent: Vec3) -> f32 {
         let offset = agent - self.point(cursor);
-        let Some(Ground { lift, play }) = self.ground else {
+        let Some(GroundOffset { lift, play }) = self.ground else {
             return offset.length();
         };
         let height = self.height_over(cursor, agent - Vec3::Y * lift);
@@ -106,7 +106,7 @@ impl Polyline<'_> {
     /// The agent at the height that it has on the line. On a drop that is above the foot until it
     /// has fallen, so that it does not turn away early.
     pub fn level(&self, cursor: Cursor, agent: Vec3) -> Vec3 {
-        let Some(Ground { lift, .. }) = self.ground else {
+        let Some(GroundOffset { lift, .. }) = self.ground else {
             return agent;
         };
         let [low, high] = self.heights(cursor.segment);

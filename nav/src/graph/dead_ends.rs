@@ -6,9 +6,9 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::edges::HalfEdges;
+use super::edges::Arcs;
 
-/// The goals that a link may lead to: those whose depth-first rank is in this range.
+/// The goals that an arc may lead to: those whose depth-first rank is in this range.
 #[derive(Clone, Copy)]
 pub(super) struct Span {
     first: u32,
@@ -27,8 +27,8 @@ impl Span {
     }
 }
 
-/// Each node's rank, and each outgoing link's span (Hopcroft and Tarjan's cut vertices).
-pub(super) fn find(outgoing: &HalfEdges, incoming: &HalfEdges) -> (Vec<u32>, Vec<Span>) {
+/// Each node's rank, and each outgoing arc's span (Hopcroft and Tarjan's cut vertices).
+pub(super) fn find(outgoing: &Arcs, incoming: &Arcs) -> (Vec<u32>, Vec<Span>) {
     const UNSEEN: u32 = u32::MAX;
     let nodes = outgoing.node_count();
     let neighbours = |node| {
@@ -36,7 +36,7 @@ pub(super) fn find(outgoing: &HalfEdges, incoming: &HalfEdges) -> (Vec<u32>, Vec
             .of(node)
             .iter()
             .chain(incoming.of(node))
-            .map(|link| link.node)
+            .map(|arc| arc.node)
     };
     let mut ranks = vec![UNSEEN; nodes];
     // For each node that heads a dead end: its parent and the dead end.
@@ -85,7 +85,7 @@ pub(super) fn find(outgoing: &HalfEdges, incoming: &HalfEdges) -> (Vec<u32>, Vec
             outgoing
                 .of(from)
                 .iter()
-                .map(move |link| span(from, link.node))
+                .map(move |arc| span(from, arc.node))
         })
         .collect();
     (ranks, spans)

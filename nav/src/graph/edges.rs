@@ -39,22 +39,22 @@ impl EdgeState {
 
 /// One direction of an edge, seen from one of its ends.
 #[derive(Clone, Copy, Default)]
-pub(super) struct HalfEdge {
+pub(super) struct ArcEnd {
     /// The node at the other end.
     pub node: u32,
-    /// For an outgoing link its edge; for an incoming one the number of the outgoing link.
+    /// For an outgoing arc its edge; for an incoming one the number of the outgoing arc.
     pub id: u32,
 }
 
-/// Each node's links, in the order their edges were added.
-pub(super) struct HalfEdges {
+/// Each node's arcs, in the order their edges were added.
+pub(super) struct Arcs {
     first: Vec<u32>,
-    pub all: Vec<HalfEdge>,
+    pub all: Vec<ArcEnd>,
 }
 
-impl HalfEdges {
-    /// Sorts `(owner, link)` pairs by owner.
-    fn new(nodes: usize, pairs: impl DoubleEndedIterator<Item = (u32, HalfEdge)> + Clone) -> Self {
+impl Arcs {
+    /// Sorts `(owner, arc)` pairs by owner.
+    fn new(nodes: usize, pairs: impl DoubleEndedIterator<Item = (u32, ArcEnd)> + Clone) -> Self {
         let mut first = vec![0; nodes + 1];
         pairs
             .clone()
@@ -62,10 +62,10 @@ impl HalfEdges {
         for node in 1..=nodes {
             first[node] += first[node - 1];
         }
-        let mut all = vec![HalfEdge::default(); first[nodes] as usize];
-        for (owner, link) in pairs.rev() {
+        let mut all = vec![ArcEnd::default(); first[nodes] as usize];
+        for (owner, arc) in pairs.rev() {
             first[owner as usize] -= 1;
-            all[first[owner as usize] as usize] = link;
+            all[first[owner as usize] as usize] = arc;
         }
         Self { first, all }
     }
@@ -80,7 +80,7 @@ impl HalfEdges {
                 let pair = |owner, node| {
                     (
                         owner,
-                        HalfEdge {
+                        ArcEnd {
                             node,
                             id: id as u32,
                         },
@@ -102,7 +102,7 @@ impl HalfEdges {
             outgoing.range(node).map(move |id| {
                 (
                     outgoing.all[id].node,
-                    HalfEdge {
+                    ArcEnd {
                         node,
                         id: id as u32,
                     },
@@ -122,7 +122,7 @@ impl HalfEdges {
     }
 
     #[inline(always)]
-    pub fn of(&self, node: u32) -> &[HalfEdge] {
+    pub fn of(&self, node: u32) -> &[ArcEnd] {
         &self.all[self.range(node)]
     }
 }

@@ -1,10 +1,10 @@
-//! Changes to a graph. The work follows the links that change.
+//! Changes to a graph. The work follows the arcs that change.
 
 use alloc::sync::Arc;
 
 use super::edges::EdgeState;
 use super::ids::{EdgeId, NodeId};
-use super::nav_graph::{NavGraph, State, link_term};
+use super::nav_graph::{NavGraph, State, arc_term};
 use crate::check::COST_FACTOR;
 use crate::error::NavError;
 use crate::tags::Tags;
@@ -113,12 +113,12 @@ impl NavGraph {
         topology
             .outgoing
             .range(node.0)
-            .for_each(|link| self.refresh(node.0, link));
+            .for_each(|arc| self.refresh(node.0, arc));
         topology
             .incoming
             .of(node.0)
             .iter()
-            .for_each(|link| self.refresh(link.node, link.id as usize));
+            .for_each(|arc| self.refresh(arc.node, arc.id as usize));
         self.regions.repair(&mut self.state);
     }
 
@@ -132,33 +132,33 @@ impl NavGraph {
         self.stamps
             .replace(0, old, self.state.edge_term(id.index()));
         for node in [edge.from, edge.to] {
-            let links = topology
+            let arcs = topology
                 .outgoing
                 .range(node)
-                .filter(|&link| topology.outgoing.all[link].id == id.0);
-            links.for_each(|link| self.refresh(node, link));
+                .filter(|&arc| topology.outgoing.all[arc].id == id.0);
+            arcs.for_each(|arc| self.refresh(node, arc));
         }
         self.regions.repair(&mut self.state);
         Ok(())
     }
 
-    /// Brings one link out of `from` up to date, with its run, and notes what the regions must repair.
-    fn refresh(&mut self, from: u32, link: usize) {
+    /// Brings one arc out of `from` up to date, with its run, and notes what the regions must repair.
+    fn refresh(&mut self, from: u32, arc: usize) {
         let state = &mut self.state;
-        let (old, new) = (state.passages.links.get(link), state.link_passage(link));
+        let (old, new) = (state.passages.arcs.get(arc), state.arc_passage(arc));
         if old == new {
             return;
         }
         self.stamps.replace(
             from as usize / FAN_OUT,
-            link_term(link, &old),
-            link_term(link, &new),
+            arc_term(arc, &old),
+            arc_term(arc, &new),
         );
-        state.passages.links.set(link, new);
-        let run = state.topology.runs.of_link[link].0 as usize;
+        state.passages.arcs.set(arc, new);
+        let run = state.topology.runs.of_arc[arc].0 as usize;
         let passage = state.passage_along(state.topology.runs.all[run].places());
         state.passages.runs.set(run, passage);
-        for node in [from, state.topology.outgoing.all[link].node] {
+        for node in [from, state.topology.outgoing.all[arc].node] {
             match (old.closed, new.closed) {
                 (false, true) => self.regions.cut(node),
                 (true, false) => self.regions.joined(node),

@@ -1,4 +1,4 @@
-//! How a search moves through a graph: link by link, or from junction to junction.
+//! How a search moves through a graph: arc by arc, or from junction to junction.
 //!
 //! Hopping can change which of two equal routes wins, as jump points do on a grid. So it is used
 //! only where it pays: with landmarks, or on a graph that has many nodes to pass over.
@@ -23,7 +23,7 @@ pub(super) struct Explorer<'a> {
     /// The rank of the only goal.
     rank: Option<u32>,
     after_teleport: u64,
-    /// Where a run passes a goal that is no junction: its number, and the place of that link.
+    /// Where a run passes a goal that is no junction: its number, and the place of that arc.
     goal_places: [(u32, u32); 2],
 }
 
@@ -32,8 +32,8 @@ impl<'a> Explorer<'a> {
         let (topology, goal) = (&state.topology, plan.only_goal.map(|key| key as u32));
         let mut goal_places = [(u32::MAX, 0); 2];
         if let Some(goal) = goal.filter(|&goal| topology.runs.range(goal).is_empty()) {
-            for (place, link) in goal_places.iter_mut().zip(topology.incoming.of(goal)) {
-                *place = topology.runs.of_link[link.id as usize];
+            for (place, arc) in goal_places.iter_mut().zip(topology.incoming.of(goal)) {
+                *place = topology.runs.of_arc[arc.id as usize];
             }
         }
         let rank = goal.map(|goal| topology.ranks[goal as usize]);
@@ -65,18 +65,17 @@ impl<'a> Explorer<'a> {
             });
         }
         frontier.run::<Narrow>(limit, |visit, successors| {
-            let links = topology.outgoing.range(visit.key as u32);
-            let spans = &topology.spans[links.clone()];
-            for ((number, link), &span) in
-                links.clone().zip(&topology.outgoing.all[links]).zip(spans)
+            let arcs = topology.outgoing.range(visit.key as u32);
+            let spans = &topology.spans[arcs.clone()];
+            for ((number, arc), &span) in arcs.clone().zip(&topology.outgoing.all[arcs]).zip(spans)
             {
-                let passage = passages.links.at(number);
+                let passage = passages.arcs.at(number);
                 if self.takes(passage, span) {
                     successors.offer(
-                        link.node.into(),
+                        arc.node.into(),
                         passage.cost.0,
                         Via::from(passage.teleport),
-                        || self.estimate(link.node),
+                        || self.estimate(arc.node),
                     );
                 }
             }
@@ -143,8 +142,8 @@ impl<'a> Explorer<'a> {
         let runs = topology.runs.range(node);
         if runs.is_empty() {
             // Only a start lies inside a run.
-            for link in topology.outgoing.range(node) {
-                let (run, place) = topology.runs.of_link[link];
+            for arc in topology.outgoing.range(node) {
+                let (run, place) = topology.runs.of_arc[arc];
                 self.part_of_run(run, place as usize, &mut visit);
             }
         }

@@ -40,12 +40,12 @@ pub(super) struct State {
 #[derive(Clone)]
 pub(super) struct Passages {
     pub edges: Paged<EdgeState>,
-    /// For each outgoing link and each run, as follows from the edges and nodes.
-    pub links: Paged<Passage>,
+    /// For each outgoing arc and each run, as follows from the edges and nodes.
+    pub arcs: Paged<Passage>,
     pub runs: Paged<Passage>,
 }
 
-/// What taking a link, or several in a row, comes to.
+/// What taking an arc, or several in a row, comes to.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Passage {
     pub cost: Cost,
@@ -108,12 +108,11 @@ impl NavGraph {
 
     /// The first edge, open or closed, that leads from one node to a different one.
     pub fn edge_between(&self, from: NodeId, to: NodeId) -> Option<EdgeId> {
-        let links =
+        let arcs =
             (from.index() < self.node_count()).then(|| self.state.topology.outgoing.of(from.0))?;
-        links
-            .iter()
-            .find(|link| link.node == to.0)
-            .map(|link| EdgeId(link.id))
+        arcs.iter()
+            .find(|arc| arc.node == to.0)
+            .map(|arc| EdgeId(arc.id))
     }
 
     /// The open node nearest to `point` within `range` metres, the lowest id on a tie.
@@ -147,7 +146,7 @@ impl NavGraph {
         let mut stamps = Stamps::new(topology.hash(), (nodes as usize).div_ceil(FAN_OUT));
         let passages = Passages {
             edges: Paged::of(EdgeState::PLAIN, edges),
-            links: Paged::new(Passage::default()),
+            arcs: Paged::new(Passage::default()),
             runs: Paged::new(Passage::default()),
         };
         let mut state = State {
@@ -158,17 +157,17 @@ impl NavGraph {
             labels: Paged::new(UNLABELLED),
         };
 
-        let mut links = Vec::with_capacity(state.topology.outgoing.all.len());
+        let mut arcs = Vec::with_capacity(state.topology.outgoing.all.len());
         for node in 0..nodes {
             stamps.replace(node as usize / FAN_OUT, 0, state.node_term(node));
-            for link in state.topology.outgoing.range(node) {
-                links.push(state.link_passage(link));
-                stamps.replace(node as usize / FAN_OUT, 0, link_term(link, &links[link]));
+            for arc in state.topology.outgoing.range(node) {
+                arcs.push(state.arc_passage(arc));
+                stamps.replace(node as usize / FAN_OUT, 0, arc_term(arc, &arcs[arc]));
             }
         }
         (0..state.topology.edges.len())
             .for_each(|edge| stamps.replace(0, 0, state.edge_term(edge)));
-        state.passages.links = Paged::of(Passage::default(), links);
+        state.passages.arcs = Paged::of(Passage::default(), arcs);
         let runs = state
             .topology
             .runs
@@ -189,9 +188,9 @@ impl NavGraph {
 }
 
 impl State {
-    /// Works a link's passage out from its edge and nodes.
-    pub fn link_passage(&self, link: usize) -> Passage {
-        let id = self.topology.outgoing.all[link].id as usize;
+    /// Works an arc's passage out from its edge and nodes.
+    pub fn arc_passage(&self, arc: usize) -> Passage {
+        let id = self.topology.outgoing.all[arc].id as usize;
         let (edge, state) = (&self.topology.edges[id], self.passages.edges.at(id));
         let factor = [edge.from, edge.to].map(|node| f64::from(self.node_costs.get(node as usize)));
         Passage {
@@ -206,12 +205,12 @@ impl State {
         }
     }
 
-    /// The sum of the passages of the links at these places of the runs.
+    /// The sum of the passages of the arcs at these places of the runs.
     #[inline]
     pub fn passage_along(&self, places: core::ops::Range<usize>) -> Passage {
-        let passages = self.topology.runs.links[places]
+        let passages = self.topology.runs.arcs[places]
             .iter()
-            .map(|&link| self.passages.links.at(link as usize));
+            .map(|&arc| self.passages.arcs.at(arc as usize));
         passages.fold(Passage::default(), |sum, passage| Passage {
             cost: sum.cost + passage.cost,
             tags: sum.tags | passage.tags,
@@ -227,16 +226,16 @@ impl State {
         ])
     }
 
-    /// Makes an edit count for the revision even while no link shows it.
+    /// Makes an edit count for the revision even while no arc shows it.
     pub fn edge_term(&self, edge: usize) -> u64 {
         let state = self.passages.edges.at(edge);
         mix_all([!(edge as u64), u64::from(state.open)])
     }
 }
 
-pub(super) fn link_term(link: usize, passage: &Passage) -> u64 {
+pub(super) fn arc_term(arc: usize, passage: &Passage) -> u64 {
     mix_all([
-        link as u64,
+        arc as u64,
         passage.cost.0,
         u64::from(passage.tags.bits()) << 1 | u64::from(passage.closed),
     ])
@@ -272,17 +271,15 @@ impl Labelled for State {
         let Topology {
             outgoing, incoming, ..
         } = &*self.topology;
-        let leaving = outgoing
-            .range(key)
-            .map(|link| (link, outgoing.all[link].node));
+        let leaving = outgoing.range(key).map(|arc| (arc, outgoing.all[arc].node));
         let arriving = incoming
             .of(key)
             .iter()
-            .map(|link| (link.id as usize, link.node));
+            .map(|arc| (arc.id as usize, arc.node));
         out.extend(
             leaving
                 .chain(arriving)
-                .filter(|&(link, _)| !self.passages.links.at(link).closed)
+                .filter(|&(arc, _)| !self.passages.arcs.at(arc).closed)
                 .map(|(_, node)| node),
         );
     }
@@ -297,7 +294,7 @@ impl PartialEq for NavGraph {
             && a.node_costs == b.node_costs
             && (0..self.edge_count())
                 .all(|edge| a.passages.edges.at(edge).open == b.passages.edges.at(edge).open)
-            && a.passages.links == b.passages.links
+            && a.passages.arcs == b.passages.arcs
             && a.passages.runs == b.passages.runs
     }
 }

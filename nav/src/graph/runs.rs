@@ -1,4 +1,4 @@
-//! Joins the links along each stretch without a junction into one run.
+//! Joins the arcs along each stretch without a junction into one run.
 //!
 //! Most nodes of a road network only shape a bend. A search that hops from junction to junction
 //! passes them in one step.
@@ -8,9 +8,9 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::dead_ends::Span;
-use super::edges::HalfEdges;
+use super::edges::Arcs;
 
-/// The most links in a run, which bounds the work of an edit.
+/// The most arcs in a run, which bounds the work of an edit.
 const MAX_RUN: usize = 255;
 
 pub(super) struct Runs {
@@ -19,12 +19,12 @@ pub(super) struct Runs {
     pub all: Vec<Run>,
     /// How many nodes are no junction.
     pub bends: usize,
-    /// The outgoing links, run after run.
-    pub links: Vec<u32>,
+    /// The outgoing arcs, run after run.
+    pub arcs: Vec<u32>,
     /// The node that each of those leads to.
     pub nodes: Vec<u32>,
-    /// For each outgoing link: its run, and its place in `links`.
-    pub of_link: Vec<(u32, u32)>,
+    /// For each outgoing arc: its run, and its place in `arcs`.
+    pub of_arc: Vec<(u32, u32)>,
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub(super) struct Run {
 }
 
 impl Run {
-    /// Its part of [`Runs::links`].
+    /// Its part of [`Runs::arcs`].
     #[inline(always)]
     pub fn places(&self) -> Range<usize> {
         self.start as usize..self.end as usize
@@ -45,14 +45,14 @@ impl Run {
 
 impl Runs {
     pub fn new(
-        outgoing: &HalfEdges,
-        incoming: &HalfEdges,
+        outgoing: &Arcs,
+        incoming: &Arcs,
         spans: &[Span],
         is_teleport: impl Fn(u32) -> bool,
     ) -> Self {
         let nodes = outgoing.node_count() as u32;
         let is_junction = junctions(outgoing, incoming, is_teleport);
-        let of_link = vec![(0, 0); outgoing.all.len()];
+        let of_arc = vec![(0, 0); outgoing.all.len()];
         let mut runs = Self {
             first: Vec::new(),
             all: Vec::new(),
@@ -60,32 +60,32 @@ impl Runs {
                 .iter()
                 .filter(|&&is_junction| !is_junction)
                 .count(),
-            links: Vec::new(),
+            arcs: Vec::new(),
             nodes: Vec::new(),
-            of_link,
+            of_arc,
         };
         for from in 0..nodes {
             runs.first.push(runs.all.len() as u32);
             for first in outgoing.range(from).filter(|_| is_junction[from as usize]) {
-                let start = runs.links.len() as u32;
-                let (mut behind, mut link) = (from, first);
+                let start = runs.arcs.len() as u32;
+                let (mut behind, mut arc) = (from, first);
                 let to = loop {
-                    let node = outgoing.all[link].node;
-                    runs.of_link[link] = (runs.all.len() as u32, runs.links.len() as u32);
-                    runs.links.push(link as u32);
+                    let node = outgoing.all[arc].node;
+                    runs.of_arc[arc] = (runs.all.len() as u32, runs.arcs.len() as u32);
+                    runs.arcs.push(arc as u32);
                     runs.nodes.push(node);
                     if is_junction[node as usize] {
                         break node;
                     }
-                    link = outgoing.range(node).start;
-                    link += usize::from(outgoing.all[link].node == behind);
+                    arc = outgoing.range(node).start;
+                    arc += usize::from(outgoing.all[arc].node == behind);
                     behind = node;
                 };
                 runs.all.push(Run {
                     to,
                     span: spans[first],
                     start,
-                    end: runs.links.len() as u32,
+                    end: runs.arcs.len() as u32,
                 });
             }
         }
@@ -100,17 +100,13 @@ impl Runs {
 }
 
 /// Every node is a junction but those that a single one-way or two-way road passes through.
-fn junctions(
-    outgoing: &HalfEdges,
-    incoming: &HalfEdges,
-    is_teleport: impl Fn(u32) -> bool,
-) -> Vec<bool> {
+fn junctions(outgoing: &Arcs, incoming: &Arcs, is_teleport: impl Fn(u32) -> bool) -> Vec<bool> {
     let sides = |node: u32| {
-        let walked = outgoing.of(node).iter().all(|link| !is_teleport(link.id))
+        let walked = outgoing.of(node).iter().all(|arc| !is_teleport(arc.id))
             && incoming
                 .of(node)
                 .iter()
-                .all(|link| !is_teleport(outgoing.all[link.id as usize].id));
+                .all(|arc| !is_teleport(outgoing.all[arc.id as usize].id));
         let sides = match (outgoing.of(node), incoming.of(node)) {
             ([to], [from]) => [to.node, from.node],
             ([a, b], [c, d])

@@ -25,10 +25,10 @@ impl NavGraph {
         SearchSpace::is_route_open(self, route)
     }
 
-    /// The step along an outgoing link, if that is open, as leading to `node`.
+    /// The step along an outgoing arc, if that is open, as leading to `node`.
     #[inline]
-    fn step(&self, link: usize, node: u32) -> Option<Step<NodeId>> {
-        let passage = self.state.passages.links.at(link);
+    fn step(&self, arc: usize, node: u32) -> Option<Step<NodeId>> {
+        let passage = self.state.passages.arcs.at(arc);
         (!passage.closed).then_some(Step {
             to: NodeId(node),
             cost: passage.cost,
@@ -68,7 +68,7 @@ impl SearchSpace for NavGraph {
         if self.is_open(from) {
             outgoing
                 .range(from.0)
-                .filter_map(|link| self.step(link, outgoing.all[link].node))
+                .filter_map(|arc| self.step(arc, outgoing.all[arc].node))
                 .for_each(visit);
         }
     }
@@ -108,9 +108,8 @@ impl FiniteSpace for NavGraph {
 
     fn steps_into(&self, node: NodeId, visit: impl FnMut(Step<NodeId>)) {
         if self.is_open(node) {
-            let links = self.state.topology.incoming.of(node.0).iter();
-            links
-                .filter_map(|link| self.step(link.id as usize, link.node))
+            let arcs = self.state.topology.incoming.of(node.0).iter();
+            arcs.filter_map(|arc| self.step(arc.id as usize, arc.node))
                 .for_each(visit);
         }
     }

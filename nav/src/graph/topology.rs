@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use glam::Vec3;
 
 use super::dead_ends::{self, Span};
-use super::edges::{Edge, HalfEdges, distance};
+use super::edges::{Arcs, Edge, distance};
 use super::nearest::PointTree;
 use super::runs::Runs;
 use crate::cost::Cost;
@@ -16,8 +16,8 @@ pub(super) struct Topology {
     /// Whether all nodes share one position, as those of a file without coordinates do.
     pub is_one_point: bool,
     pub edges: Vec<Edge>,
-    pub outgoing: HalfEdges,
-    pub incoming: HalfEdges,
+    pub outgoing: Arcs,
+    pub incoming: Arcs,
     pub ranks: Vec<u32>,
     pub spans: Vec<Span>,
     pub runs: Runs,
@@ -29,8 +29,8 @@ pub(super) struct Topology {
 impl Topology {
     /// The positions are finite and the edges' nodes exist.
     pub fn new(positions: Vec<Vec3>, edges: Vec<Edge>) -> Self {
-        let outgoing = HalfEdges::outgoing(positions.len(), &edges);
-        let incoming = HalfEdges::incoming(&outgoing);
+        let outgoing = Arcs::outgoing(positions.len(), &edges);
+        let incoming = Arcs::incoming(&outgoing);
         let (ranks, spans) = dead_ends::find(&outgoing, &incoming);
         let runs = Runs::new(&outgoing, &incoming, &spans, |edge| {
             edges[edge as usize].teleport

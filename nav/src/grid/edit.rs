@@ -131,7 +131,7 @@ impl NavGrid {
     /// Takes a link away and returns it, or `None` if it is not on the grid.
     pub fn remove_link(&mut self, id: LinkId) -> Option<Link> {
         let placed = self.links.remove(&self.cells.layout, id)?;
-        self.book_link(&placed, link_steps::term(self, &placed), 0);
+        self.record_link(&placed, link_steps::term(self, &placed), 0);
         self.repair_regions();
         Some(placed.link)
     }
@@ -189,7 +189,7 @@ impl NavGrid {
         self.dear_cells =
             self.dear_cells + u32::from(cost > 1.0) - u32::from(self.costs.get(index) > 1.0);
         let was_dear = core::mem::replace(self.costs.at_mut(index), cost) > 1.0;
-        self.book(cell, old);
+        self.record_cell(cell, old);
         if was_dear != (cost > 1.0) {
             let round = Rect::of(cell)
                 .grown(1)
@@ -211,7 +211,7 @@ impl NavGrid {
             *count = *count + (tags.bits() >> bit & 1) - (before.bits() >> bit & 1);
         }
         self.tags.set(index, tags);
-        self.book(cell, old);
+        self.record_cell(cell, old);
     }
 
     fn cover_with(&mut self, obstacle: &Obstacle) {
@@ -237,13 +237,13 @@ impl NavGrid {
         }
         let old = self.term(cell);
         self.cells.set_open(cell, open);
-        self.book(cell, old);
+        self.record_cell(cell, old);
         self.note_switch(cell);
         let tile = self.cells.layout.tiling.index_of(cell);
         for place in 0..self.links.count_in_tile(tile) {
             let (id, placed) = self.links.nth_in_tile(tile, place);
             if placed.cells.contains(&cell) {
-                self.book_link(&placed, link_steps::term(self, &placed), 0);
+                self.record_link(&placed, link_steps::term(self, &placed), 0);
                 self.wake(id);
             }
         }
@@ -255,11 +255,11 @@ impl NavGrid {
             let nodes = link_steps::find_nodes(self, &self.body(&Traveller::new()), &placed.link);
             let placed = Placed { nodes, ..placed };
             self.links.slots.set(id.0.index, placed);
-            self.book_link(&placed, 0, link_steps::term(self, &placed));
+            self.record_link(&placed, 0, link_steps::term(self, &placed));
         }
     }
 
-    fn book_link(&mut self, placed: &Placed<IVec2>, old: u64, new: u64) {
+    fn record_link(&mut self, placed: &Placed<IVec2>, old: u64, new: u64) {
         let tiling = self.cells.layout.tiling;
         for cell in placed.cells {
             self.stamps

@@ -3,8 +3,8 @@
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::nav_grid::NavGrid;
-use super::plain::View;
 use super::rules::DiagonalRule;
+use super::view::View;
 use crate::surface::ground::{Body, Ground};
 use crate::surface::links::Links;
 use crate::surface::segment::Wall;

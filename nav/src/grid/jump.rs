@@ -12,8 +12,8 @@
 use glam::IVec2;
 
 use super::cells::{Bits, Cells, Place};
-use super::plain::View;
 use super::rules::{DiagonalRule, Onward};
+use super::view::View;
 use crate::engine::entry::Narrow;
 use crate::engine::frontier::{Frontier, Limit, Stop};
 use crate::engine::plan::Plan;

@@ -5,9 +5,9 @@ mod edit;
 mod ground;
 mod jump;
 pub(crate) mod nav_grid;
-mod plain;
 mod regions;
 pub(crate) mod rules;
 mod space;
+mod view;
 #[cfg(feature = "serde")]
 mod wire;

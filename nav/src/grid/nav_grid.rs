@@ -163,7 +163,7 @@ impl NavGrid {
         };
         layout.all().cells().for_each(|cell| {
             if !grid.cells.bitmaps.is_open(cell) {
-                grid.book(cell, 0);
+                grid.record_cell(cell, 0);
             }
         });
         grid.work.0.dirty.extend(0..layout.tiling.count());
@@ -197,7 +197,7 @@ impl NavGrid {
     }
 
     /// Enters a cell's present state in place of the term `old`, in every tile whose steps it affects.
-    pub(super) fn book(&mut self, cell: IVec2, old: u64) {
+    pub(super) fn record_cell(&mut self, cell: IVec2, old: u64) {
         let (new, tiling) = (self.term(cell), self.cells.layout.tiling);
         for tile in tiling.touched_by(Rect::of(cell).grown(1)) {
             self.stamps.replace_in_tile(&tiling, tile, old, new);

@@ -4,7 +4,7 @@ use glam::{IVec2, UVec2, Vec3, Vec3Swizzles};
 
 use super::jump;
 use super::nav_grid::NavGrid;
-use super::plain::{BY_LINK, View};
+use super::view::{BY_LINK, View};
 use crate::cost::Cost;
 use crate::engine::entry::Narrow;
 use crate::engine::frontier::{Frontier, Limit, Stop};

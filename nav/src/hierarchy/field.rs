@@ -161,6 +161,7 @@ impl RouteField {
 
     /// Replaces `route` with one from `start` through the portals, about 1% dearer than the cheapest. It
     /// floods no tile but a goal's, so it takes microseconds. It builds as [`Self::at`] does.
+    /// With a stale hierarchy, the outcome is [`RouteOutcome::InvalidEndpoint`].
     pub fn route<S: SearchSpace>(
         &mut self,
         space: &S,

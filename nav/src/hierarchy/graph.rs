@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use glam::IVec2;
 
-use super::slots::{Address, INSIDE, Slots, all_beside, beside, corner, row_of};
+use super::slots::{Address, INSIDE, TileSlots, all_beside, beside, corner, row_of};
 use crate::space::built_in::Sealed;
 use crate::space::search_space::SearchSpace;
 use crate::space::sheet::{PLACES, SPAN, Sheet};
@@ -34,7 +34,7 @@ pub(super) struct Jump {
 /// A node has at most one edge in each direction. A missing one leads to the node itself.
 #[derive(Clone, Default)]
 pub(super) struct Graph {
-    pub slots: Slots,
+    pub slots: TileSlots,
     /// Whether each slot is a node.
     pub exists: Vec<bool>,
     pub targets: Vec<[u32; 8]>,

@@ -1,8 +1,8 @@
 //! The cost from every portal to the nearest goal.
 //!
-//! It goes a tile at a time: that with the cheapest news takes in all that it has, and then tells its
-//! neighbours. A tile may so come up a few times, which is still far less work than a queue of portals,
-//! and ends with the same costs. Those are exact sums, since floods must find each again as a way.
+//! It goes a tile at a time: the one with the cheapest new cost relaxes all its portals, and then those
+//! of its neighbours. A tile may so come up a few times, which is still far less work than a queue of
+//! portals, and ends with the same costs. Those are exact sums, since floods must find each again as a way.
 
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
@@ -46,8 +46,8 @@ pub(super) struct PortalCosts {
 struct State {
     cost: u64,
     source: u32,
-    /// Whether the cost came from outside, and the tile's other portals have yet to hear of it.
-    is_news: bool,
+    /// Whether the cost came from outside, and has yet to be offered to the tile's other portals.
+    is_pending: bool,
 }
 
 impl PortalCosts {
@@ -85,7 +85,7 @@ impl PortalCosts {
             let table = &*hierarchy.tables[self.blocks[block].tile];
             let states = &mut self.states[self.blocks[block].states()];
             for portal in 0..states.len() {
-                if !states[portal].is_news {
+                if !states[portal].is_pending {
                     continue;
                 }
                 if self.expanded == pause_at {
@@ -95,9 +95,9 @@ impl PortalCosts {
                 self.expanded += 1;
                 expand(table, states, portal);
             }
-            self.tell_neighbours(hierarchy, block);
+            self.relax_neighbours(hierarchy, block);
             if table.first_landing() < table.portals.len() {
-                self.tell_jumps(hierarchy, block);
+                self.relax_jumps(hierarchy, block);
             }
         }
         true
@@ -123,7 +123,7 @@ impl PortalCosts {
         })
     }
 
-    fn tell_neighbours(&mut self, hierarchy: &RouteHierarchy, block: usize) {
+    fn relax_neighbours(&mut self, hierarchy: &RouteHierarchy, block: usize) {
         let own = self.blocks[block];
         for side in 0..4 {
             let states = own.side(side);
@@ -134,11 +134,11 @@ impl PortalCosts {
                 continue;
             }
             let beyond = self.block(hierarchy, own.beyond(hierarchy, side));
-            self.tell(states, beyond, self.blocks[beyond].side((side + 2) % 4), 0);
+            self.relax(states, beyond, self.blocks[beyond].side((side + 2) % 4), 0);
         }
     }
 
-    fn tell_jumps(&mut self, hierarchy: &RouteHierarchy, block: usize) {
+    fn relax_jumps(&mut self, hierarchy: &RouteHierarchy, block: usize) {
         let own = self.blocks[block];
         for arrival in hierarchy.arrivals_in(own.tile) {
             let landing = hierarchy.tables[own.tile].landing(arrival.slot);
@@ -147,7 +147,7 @@ impl PortalCosts {
                 let (tile, jump) = (arrival.source as usize, arrival.jump as usize);
                 let (table, block) = (&hierarchy.tables[tile], self.block(hierarchy, tile));
                 let start = self.blocks[block].first + table.sides[3] as usize + jump;
-                self.tell(
+                self.relax(
                     state..state + 1,
                     block,
                     start..start + 1,
@@ -157,18 +157,18 @@ impl PortalCosts {
         }
     }
 
-    /// Offers each of a block's `hearers` the way over one of the `sources`, which costs `price` more.
+    /// Offers each of a block's `targets` the way over one of the `sources`, which costs `price` more.
     #[inline(always)]
-    fn tell(&mut self, sources: Range<usize>, block: usize, hearers: Range<usize>, price: u64) {
+    fn relax(&mut self, sources: Range<usize>, block: usize, targets: Range<usize>, price: u64) {
         let mut lowest = FAR;
-        for (source, hearer) in sources.zip(hearers) {
+        for (source, target) in sources.zip(targets) {
             let cost = self.states[source].cost;
             let cost = if price == 0 {
                 cost
             } else {
                 (cost + price).min(MOST)
             };
-            let is_better = self.states[hearer].offer(cost, source as u32, true);
+            let is_better = self.states[target].offer(cost, source as u32, true);
             lowest = lowest.min(select_unpredictable(is_better, cost, FAR));
         }
         self.enqueue(block, lowest);
@@ -181,7 +181,7 @@ impl PortalCosts {
             let unreached = State {
                 cost: FAR,
                 source: GOAL,
-                is_news: false,
+                is_pending: false,
             };
             self.states
                 .resize(self.blocks[block].states().end, unreached);
@@ -214,14 +214,14 @@ impl PortalCosts {
 impl State {
     /// Returns whether that way is better.
     #[inline(always)]
-    fn offer(&mut self, cost: u64, source: u32, is_news: bool) -> bool {
+    fn offer(&mut self, cost: u64, source: u32, is_pending: bool) -> bool {
         let is_better = cost < self.cost;
         self.cost = select_unpredictable(is_better, cost, self.cost);
         self.source = select_unpredictable(is_better, source, self.source);
-        self.is_news = if is_news {
-            self.is_news | is_better
+        self.is_pending = if is_pending {
+            self.is_pending | is_better
         } else {
-            self.is_news & !is_better
+            self.is_pending & !is_better
         };
         is_better
     }
@@ -231,7 +231,7 @@ impl State {
 #[inline]
 fn expand(table: &Table, states: &mut [State], portal: usize) {
     let (cost, unit, count) = (states[portal].cost, 1u64 << table.shift, states.len());
-    states[portal].is_news = false;
+    states[portal].is_pending = false;
     for (row, state) in states.iter_mut().enumerate() {
         let weight = table.matrix[row * count + portal];
         let way = cost

@@ -45,7 +45,7 @@ impl RouteHierarchy {
         };
         self.settle(space, &mut work);
         self.regions.shrink();
-        self.name();
+        self.update_id();
     }
 
     /// Returns how many tables changed.
@@ -80,7 +80,7 @@ impl RouteHierarchy {
         if !work.changed.is_empty() {
             self.settle(space, &mut work);
         }
-        self.name();
+        self.update_id();
         let count = work.changed.len();
         work.changed.clear();
         work.maker.known.0.clear();
@@ -118,14 +118,14 @@ impl RouteHierarchy {
         space: &S,
         tile: usize,
         Maker {
-            workshop,
+            scratch,
             landings,
             known,
         }: &mut Maker,
     ) -> Arc<Table> {
         if !space
             .tiles()
-            .is_some_and(|tiles| workshop.graph.extract(space, tiles, &self.traveller, tile))
+            .is_some_and(|tiles| scratch.graph.extract(space, tiles, &self.traveller, tile))
         {
             return known.get_or(0, Arc::default);
         }
@@ -134,27 +134,27 @@ impl RouteHierarchy {
         landings.extend(
             self.arrivals_in(tile)
                 .map(|arrival| arrival.slot)
-                .filter(|&slot| workshop.graph.exists.get(slot as usize) == Some(&true)),
+                .filter(|&slot| scratch.graph.exists.get(slot as usize) == Some(&true)),
         );
         landings.dedup();
         let hash = mix_all(
             landings
                 .iter()
                 .map(|&slot| slot.into())
-                .chain([workshop.graph.hash()]),
+                .chain([scratch.graph.hash()]),
         );
         if hash == self.tables[tile].hash {
             return Arc::clone(&self.tables[tile]);
         }
         known.get_or(hash, || {
             let mut table = Table::new(
-                workshop,
+                scratch,
                 hash,
                 landings,
                 Cost::ceil(self.cells.cell_size()).0,
             );
             if space.built_in(Sealed).is_none() {
-                table.add_two_way_directions(workshop);
+                table.add_two_way_directions(scratch);
             }
             Arc::new(table)
         })

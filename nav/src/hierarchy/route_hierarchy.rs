@@ -1,4 +1,4 @@
-//! The public value.
+//! The hierarchy, and what can be read from it.
 
 use alloc::sync::Arc;
 use alloc::vec;
@@ -242,7 +242,7 @@ impl RouteHierarchy {
             + gap.min_element() as u64 * self.least_costs[1]
     }
 
-    pub(super) fn name(&mut self) {
+    pub(super) fn update_id(&mut self) {
         let size = self.cells.size().to_array().map(u64::from);
         self.id = mix_all(
             size.into_iter()

@@ -19,7 +19,7 @@ pub(super) struct Address {
 
 /// A cell's first node has the cell's place as its slot, whether it exists or not. Any others follow.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Slots {
+pub(super) struct TileSlots {
     /// Each is its rank times [`PLACES`], plus its place. Sorted.
     pub upper: Vec<u32>,
 }
@@ -63,7 +63,7 @@ impl Address {
     }
 }
 
-impl Slots {
+impl TileSlots {
     pub fn len(&self) -> usize {
         PLACES as usize + self.upper.len()
     }

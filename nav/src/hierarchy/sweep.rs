@@ -2,7 +2,8 @@
 //!
 //! A forward sweep settles every way that leads to earlier cells, and a backward sweep the others, so
 //! open ground takes a few of each. Up to 32 distances go at once, which the compiler turns into vector
-//! instructions, and a row is skipped if nothing that it reads has changed. A maze takes a sweep for each turn, and goes to Dijkstra's algorithm instead.
+//! instructions, and a row is skipped if nothing that it reads has changed. A maze takes a sweep for each
+//! turn, and goes to Dijkstra's algorithm instead.
 
 use alloc::vec::Vec;
 

@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::graph::{Graph, Jump, NO_STEP};
-use super::slots::{INSIDE, Slots, all_beside, beside};
+use super::slots::{INSIDE, TileSlots, all_beside, beside};
 use super::sweep::{self, FAR, LANES, STAY, Sweeper};
 use crate::space::sheet::{PLACES, SPAN};
 use crate::tiles::direction::{OFFSETS, is_diagonal, turn};
@@ -26,7 +26,7 @@ pub(super) struct Portal {
 pub(super) struct Table {
     /// Of the graph and the landings that it was made from.
     pub hash: u64,
-    pub slots: Slots,
+    pub slots: TileSlots,
     /// Those of each side in turn, then one for each jump, then the landings of jumps in rising order.
     pub portals: Vec<Portal>,
     /// Where the portals of each side end.
@@ -59,7 +59,7 @@ pub(super) struct Table {
 
 /// The working memory of [`Table::new`].
 #[derive(Default)]
-pub(super) struct Workshop {
+pub(super) struct TableScratch {
     pub graph: Graph,
     sweeper: Sweeper,
     costs: Vec<u64>,
@@ -67,7 +67,7 @@ pub(super) struct Workshop {
 
 impl Table {
     /// From a graph that was just extracted. `cell_cost` is what a cell's width costs on plain ground.
-    pub fn new(work: &mut Workshop, hash: u64, landings: &[u32], cell_cost: u64) -> Self {
+    pub fn new(work: &mut TableScratch, hash: u64, landings: &[u32], cell_cost: u64) -> Self {
         work.graph.weigh();
         let (graph, mut slots, mut sides) = (&work.graph, Vec::new(), [0; 4]);
         for (side, end) in sides.iter_mut().enumerate() {
@@ -110,8 +110,8 @@ impl Table {
         table
     }
 
-    /// Right after [`Self::new`]. It spoils the workshop's graph.
-    pub fn add_two_way_directions(&mut self, work: &mut Workshop) {
+    /// Right after [`Self::new`]. It spoils the graph in `work`.
+    pub fn add_two_way_directions(&mut self, work: &mut TableScratch) {
         if !self.is_two_way {
             work.graph.cut_one_way_edges();
             self.two_way_directions = self.find_ways(work).1;
@@ -337,11 +337,11 @@ impl Table {
     /// The matrix and the directions.
     fn find_ways(
         &self,
-        Workshop {
+        TableScratch {
             graph,
             sweeper,
             costs,
-        }: &mut Workshop,
+        }: &mut TableScratch,
     ) -> (Vec<u32>, Vec<u8>) {
         let lanes = self
             .portals

@@ -19,9 +19,9 @@ use crate::space::search_space::SearchSpace;
 use crate::store::mix::mix_all;
 use crate::tiles::rect::Rect;
 
-/// Estimates are raised by their own value over this. Real ground is dearer than the cheapest, so it
-/// costs a route little, and saves most of the portals.
-const HASTE: u64 = 32;
+/// Estimates are raised by their own value over this, as in weighted A*. Real ground is dearer than the
+/// cheapest, so it costs a route little, and saves most of the portals.
+const INFLATION: u64 = 32;
 
 /// The state of a search with a hierarchy, which can stop and go on.
 #[derive(Clone, Default)]
@@ -344,7 +344,7 @@ fn cells_of(portals: &Portals, hierarchy: &RouteHierarchy) -> impl Iterator<Item
 fn estimator(hierarchy: &RouteHierarchy, targets: &Targets) -> impl Fn(IVec2) -> u64 {
     move |cell| {
         let least = targets.estimate(cell, |gap| hierarchy.least_cost(gap));
-        least + least / HASTE
+        least + least / INFLATION
     }
 }
 

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::graph::Jump;
 use super::route_hierarchy::RouteHierarchy;
 use super::seen::Seen;
-use super::slots::{Address, Slots};
+use super::slots::{Address, TileSlots};
 use super::table::{Portal, Table};
 use crate::error::NavError;
 use crate::save::{Stored, ensure, stored};
@@ -136,7 +136,7 @@ impl TableWire {
         ensure(counts_fit && slots_fit && costs_fit, DAMAGED)?;
         Ok(Arc::new(Table {
             hash: self.hash,
-            slots: Slots { upper: self.upper },
+            slots: TileSlots { upper: self.upper },
             portals: self
                 .portals
                 .into_iter()
@@ -268,7 +268,7 @@ impl Stored for RouteHierarchy {
             &mut Components::default(),
         );
         hierarchy.regions.shrink();
-        hierarchy.name();
+        hierarchy.update_id();
         Ok(hierarchy)
     }
 }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use hashbrown::HashTable;
 
-use super::table::{Table, Workshop};
+use super::table::{Table, TableScratch};
 use crate::tiles::tile_regions::Components;
 
 /// The working memory of a repair.
@@ -27,7 +27,7 @@ pub(super) struct Outdated {
 
 #[derive(Default)]
 pub(super) struct Maker {
-    pub workshop: Workshop,
+    pub scratch: TableScratch,
     pub landings: Vec<u32>,
     pub known: Known,
 }

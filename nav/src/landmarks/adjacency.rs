@@ -8,7 +8,7 @@ use crate::space::search_space::{FiniteSpace, dense_keys};
 use crate::store::key_index::KeyIndex;
 use crate::store::mix::mix;
 
-/// How many recent lists of links are remembered for sharing, and how many nodes are sampled.
+/// How many recent lists of hops are remembered for sharing, and how many nodes are sampled.
 const RECENT: usize = 2048;
 
 /// One step between slots. Its weight is in the table's units, rounded down.
@@ -19,12 +19,12 @@ pub(super) struct Hop {
     pub weight: u32,
 }
 
-/// Nodes whose links look alike share one list. On a uniform grid a few hundred serve all cells, so
+/// Nodes whose hops look alike share one list. On a uniform grid a few hundred serve all cells, so
 /// a pass finds them in the cache.
 pub(super) struct Adjacency {
-    /// For each slot, where its list starts and ends in `links`.
+    /// For each slot, where its list starts and ends in `hops`.
     lists: Vec<[u32; 2]>,
-    links: Vec<Hop>,
+    hops: Vec<Hop>,
 }
 
 pub(super) struct Network {
@@ -34,7 +34,7 @@ pub(super) struct Network {
     /// Three steps in four weigh at least `2^band_shift`.
     pub band_shift: u32,
     pub forward: Adjacency,
-    /// `None` if every link has a twin in the other direction.
+    /// `None` if every hop has a twin in the other direction.
     pub backward: Option<Adjacency>,
 }
 
@@ -60,39 +60,39 @@ impl Adjacency {
     #[inline]
     pub fn of(&self, slot: u32) -> &[Hop] {
         let [start, end] = self.lists[slot as usize];
-        &self.links[start as usize..end as usize]
+        &self.hops[start as usize..end as usize]
     }
 
     pub fn targets(&self, slot: u32) -> impl Iterator<Item = u32> {
-        self.of(slot).iter().map(move |link| link.to(slot))
+        self.of(slot).iter().map(move |hop| hop.to(slot))
     }
 
     fn pairs(&self) -> impl Iterator<Item = (u32, Hop)> {
-        (0..self.len() as u32).flat_map(|from| self.of(from).iter().map(move |&link| (from, link)))
+        (0..self.len() as u32).flat_map(|from| self.of(from).iter().map(move |&hop| (from, hop)))
     }
 
     fn reversed(&self) -> Self {
         let (mut lists, mut total) = (vec![[0; 2]; self.len()], 0);
         self.pairs()
-            .for_each(|(from, link)| lists[link.to(from) as usize][1] += 1);
+            .for_each(|(from, hop)| lists[hop.to(from) as usize][1] += 1);
         for list in &mut lists {
             (*list, total) = ([total; 2], total + list[1]);
         }
-        let mut links = vec![Hop::default(); total as usize];
-        self.pairs().for_each(|(from, link)| {
-            let end = &mut lists[link.to(from) as usize][1];
-            links[*end as usize] = link.reversed();
+        let mut hops = vec![Hop::default(); total as usize];
+        self.pairs().for_each(|(from, hop)| {
+            let end = &mut lists[hop.to(from) as usize][1];
+            hops[*end as usize] = hop.reversed();
             *end += 1;
         });
-        Self { lists, links }
+        Self { lists, hops }
     }
 
     fn is_two_way(&self) -> bool {
-        // Scanning a hub's links once for each of them would be quadratic.
+        // Scanning a hub's hops once for each of them would be quadratic.
         self.lists.iter().all(|list| list[1] - list[0] <= 256)
             && self
                 .pairs()
-                .all(|(from, link)| self.of(link.to(from)).contains(&link.reversed()))
+                .all(|(from, hop)| self.of(hop.to(from)).contains(&hop.reversed()))
     }
 }
 
@@ -113,31 +113,31 @@ impl Network {
             .get(sample.len() / 4)
             .map_or(0, |&cost| weight(cost).max(1).ilog2());
 
-        let (mut lists, mut links, mut recent) =
+        let (mut lists, mut hops, mut recent) =
             (vec![[0; 2]; index.len()], Vec::new(), vec![[0; 2]; RECENT]);
         for slot in slots {
-            let (start, mut hash) = (links.len(), 0u64);
+            let (start, mut hash) = (hops.len(), 0u64);
             space.steps(node(slot), |step| {
                 if let Some(to) = space.key(step.to).and_then(|key| index.slot(key)) {
-                    let link = Hop {
+                    let hop = Hop {
                         offset: to.wrapping_sub(slot),
                         weight: weight(step.cost.0),
                     };
                     hash = hash
                         .wrapping_mul(31)
-                        .wrapping_add(u64::from(link.offset) << 20 ^ u64::from(link.weight));
-                    links.push(link);
+                        .wrapping_add(u64::from(hop.offset) << 20 ^ u64::from(hop.weight));
+                    hops.push(hop);
                 }
             });
             let list = &mut recent[(mix(hash) % RECENT as u64) as usize];
-            if links[list[0] as usize..list[1] as usize] == links[start..] {
-                links.truncate(start);
+            if hops[list[0] as usize..list[1] as usize] == hops[start..] {
+                hops.truncate(start);
             } else {
-                *list = [start as u32, links.len() as u32];
+                *list = [start as u32, hops.len() as u32];
             }
             lists[slot as usize] = *list;
         }
-        let forward = Adjacency { lists, links };
+        let forward = Adjacency { lists, hops };
         let backward = (!forward.is_two_way()).then(|| forward.reversed());
         Self {
             index,

@@ -13,8 +13,8 @@ use crate::engine::guide::FAR;
 pub(super) const UNREACHED: u32 = u32::MAX;
 
 /// Each node's distance from the nearest source, capped at `FAR`. A band is `2^band_shift` wide.
-pub(super) fn from_sources(links: &Adjacency, sources: &[u32], band_shift: u32) -> Vec<u32> {
-    let mut distances = vec![UNREACHED; links.len()];
+pub(super) fn from_sources(hops: &Adjacency, sources: &[u32], band_shift: u32) -> Vec<u32> {
+    let mut distances = vec![UNREACHED; hops.len()];
     // Bucket `i` holds the entries whose band first differs from the current one at bit `i - 1`.
     let mut buckets: [Vec<(u32, u32)>; 32] = Default::default();
     let bucket = |distance: u32, current: u32| {
@@ -36,15 +36,15 @@ pub(super) fn from_sources(links: &Adjacency, sources: &[u32], band_shift: u32) 
                 buckets[bucket(current, least)].push((current, slot));
                 continue;
             }
-            for links in links.of(slot).chunks(improved.len()) {
-                // Whether a link improves its node cannot be predicted, so there is no branch on it.
+            for hops in hops.of(slot).chunks(improved.len()) {
+                // Whether a hop improves its node cannot be predicted, so there is no branch on it.
                 let mut count = 0;
-                for link in links {
+                for hop in hops {
                     let (distance, known) = (
-                        (current + link.weight).min(FAR),
-                        &mut distances[link.to(slot) as usize],
+                        (current + hop.weight).min(FAR),
+                        &mut distances[hop.to(slot) as usize],
                     );
-                    improved[count % 8] = (distance, link.to(slot));
+                    improved[count % 8] = (distance, hop.to(slot));
                     count += usize::from(distance < *known);
                     *known = distance.min(*known);
                 }

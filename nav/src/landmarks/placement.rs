@@ -27,7 +27,7 @@ pub(super) fn table(network: Network, count: usize) -> Table {
     let mut spread = vec![(0f32, 0f32); forward.len()];
     // Round 0 only finds the rim of each region.
     for round in 0..=count {
-        let measure = |links| from_sources(links, &sources, band_shift);
+        let measure = |hops| from_sources(hops, &sources, band_shift);
         let (from, to) = match &backward {
             Some(backward) => both(|| measure(&forward), || Some(measure(backward))),
             None => (measure(&forward), None),
@@ -121,8 +121,8 @@ fn parts(directions: &[&Adjacency], starts: impl Iterator<Item = u32>) -> (Vec<u
         part_of[start as usize] = part;
         stack.push(start);
         while let Some(slot) = stack.pop() {
-            for links in directions {
-                for to in links.targets(slot) {
+            for hops in directions {
+                for to in hops.targets(slot) {
                     if part_of[to as usize] == NONE {
                         part_of[to as usize] = part;
                         stack.push(to);
@@ -135,16 +135,16 @@ fn parts(directions: &[&Adjacency], starts: impl Iterator<Item = u32>) -> (Vec<u
 }
 
 /// The order in which a depth-first search leaves the nodes.
-fn finishing_order(links: &Adjacency, starts: impl Iterator<Item = u32>) -> Vec<u32> {
-    let mut seen = vec![false; links.len()];
+fn finishing_order(hops: &Adjacency, starts: impl Iterator<Item = u32>) -> Vec<u32> {
+    let mut seen = vec![false; hops.len()];
     let (mut order, mut stack) = (Vec::new(), Vec::new());
     for start in starts {
         if !core::mem::replace(&mut seen[start as usize], true) {
-            stack.push((start, links.targets(start)));
+            stack.push((start, hops.targets(start)));
         }
         while let Some((slot, rest)) = stack.last_mut() {
             match rest.find(|&to| !core::mem::replace(&mut seen[to as usize], true)) {
-                Some(to) => stack.push((to, links.targets(to))),
+                Some(to) => stack.push((to, hops.targets(to))),
                 None => {
                     order.push(*slot);
                     stack.pop();

@@ -1,4 +1,4 @@
-//! The public value.
+//! The landmarks, and how they are prepared.
 
 use alloc::sync::Arc;
 use core::fmt;

@@ -25,7 +25,8 @@ pub(crate) struct LandmarksWire {
     /// Each value less the one in the row before, which is small and so is stored in few bytes.
     changes: Vec<i32>,
     /// For a built-in space: the hash of its shape, and of each block.
-    ledger: Option<(u64, Vec<u64>)>,
+    #[serde(rename = "ledger")]
+    stamps: Option<(u64, Vec<u64>)>,
     /// A hash of the rest. A table that was altered would give routes that are not the cheapest.
     id: u64,
 }
@@ -47,11 +48,11 @@ impl Stored for Landmarks {
                 .zip(above)
                 .map(|(&value, &above)| value as i32 - above as i32)
                 .collect(),
-            ledger: self
+            stamps: self
                 .0
                 .stamps
                 .as_ref()
-                .map(|ledger| (ledger.shape, ledger.blocks().collect())),
+                .map(|stamps| (stamps.shape, stamps.blocks().collect())),
             id: self.id(),
         }
     }
@@ -81,15 +82,15 @@ impl Stored for Landmarks {
             ensure(values[place] <= FAR, DAMAGED)?;
         }
 
-        let mut ledger = None;
-        if let Some((shape, blocks)) = wire.ledger {
-            let ledger = ledger.insert(Stamps::new(shape, blocks.len()));
+        let mut stamps = None;
+        if let Some((shape, blocks)) = wire.stamps {
+            let stamps = stamps.insert(Stamps::new(shape, blocks.len()));
             blocks
                 .into_iter()
                 .enumerate()
-                .for_each(|(block, hash)| ledger.replace(block, 0, hash));
+                .for_each(|(block, hash)| stamps.replace(block, 0, hash));
         }
-        let landmarks = Self::with(table, ledger);
+        let landmarks = Self::with(table, stamps);
         ensure(landmarks.id() == wire.id, DAMAGED).map(|()| landmarks)
     }
 }

@@ -13,9 +13,9 @@ pub(crate) const TOP_LEVEL: u32 = 4;
 /// A space whose nodes `N` stand in square cells, grouped into tiles of 32 x 32.
 ///
 /// Implement it, and answer `Some(self)` from [`SearchSpace::tiles`](crate::SearchSpace::tiles).
-/// The space then works with a `RouteHierarchy` and its fields and regions, its routes can be
-/// straightened and keep to their cells when followed, a partial route needs no flood, and a search
-/// in slices survives edits to tiles that it has not read.
+/// The space then works with a [`RouteHierarchy`](crate::RouteHierarchy) and its fields and regions,
+/// its routes can be straightened and keep to their cells when followed, a partial route needs no
+/// flood, and a search in slices survives edits to tiles that it has not read.
 ///
 /// ```
 /// use underfoot_nav::glam::{IVec2, UVec2, Vec3};

@@ -38,7 +38,7 @@ pub(crate) struct Regions {
 
 #[derive(Default)]
 struct Work {
-    /// The ends of every link that came or went since the last repair.
+    /// The ends of every edge that came or went since the last repair.
     touched: Vec<u64>,
     cut: bool,
     neighbours: Vec<u32>,
@@ -91,12 +91,12 @@ impl Regions {
         }
     }
 
-    /// Notes that a link of `key` came, or that `key` opened.
+    /// Notes that an edge of `key` came, or that `key` opened.
     pub fn joined(&mut self, key: u32) {
         self.work.0.touched.push(u64::from(key));
     }
 
-    /// Notes that a link of `key` went. Both ends must be noted, unless one closed.
+    /// Notes that an edge of `key` went. Both ends must be noted, unless one closed.
     pub fn cut(&mut self, key: u32) {
         self.joined(key);
         self.work.0.cut = true;

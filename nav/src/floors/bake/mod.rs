@@ -34,7 +34,7 @@ use crate::tiles::tiling::SIDE;
 
 /// The working memory of a bake.
 #[derive(Default)]
-pub(super) struct Bakery {
+pub(super) struct Baker {
     scenery: Scenery,
     floors: Vec<Floor>,
     standings: Vec<Standing>,
@@ -43,7 +43,7 @@ pub(super) struct Bakery {
     walls: Vec<hull::Segment>,
 }
 
-impl Bakery {
+impl Baker {
     /// Writes a tile that has fresh floors in `cells`, and those of `old` elsewhere.
     pub fn bake(
         &mut self,

@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3};
 
 use super::hull::Segment;
 use super::scenery::{Face, Origin, Role};
-use super::site::{Side, Site, Spot, Stop};
+use super::site::{Side, Site, SiteFloor, Stop};
 use super::survey::Standing;
 use crate::floors::source::FloorSource;
 use crate::tiles::direction::{OFFSETS, turn};
@@ -21,7 +21,11 @@ const HALVINGS: u32 = 4;
 const CORNER_TRIAL: f32 = 0.1;
 
 /// Adds the walls that start between a floor and the neighbours that it does not reach.
-pub(super) fn trace<S: FloorSource>(site: &mut Site<'_, S>, floor: Spot, walls: &mut Vec<Segment>) {
+pub(super) fn trace<S: FloorSource>(
+    site: &mut Site<'_, S>,
+    floor: SiteFloor,
+    walls: &mut Vec<Segment>,
+) {
     for direction in [0, 2, 4, 6] {
         if site.side(floor, direction) != Side::Blocked {
             continue;
@@ -55,7 +59,7 @@ pub(super) fn trace<S: FloorSource>(site: &mut Site<'_, S>, floor: Spot, walls: 
             if side != turn(direction, 2) || (own.is_at_face && other.is_at_face) {
                 continue;
             }
-            let mut reaches = |from: Spot, point: Vec2| {
+            let mut reaches = |from: SiteFloor, point: Vec2| {
                 let layout = &site.surveyor.store.layout;
                 let at = layout.center(floor.cell) + point * layout.cell_size;
                 site.surveyor.walks_to(site.standing(from), at).is_some()
@@ -87,7 +91,7 @@ pub(super) fn trace<S: FloorSource>(site: &mut Site<'_, S>, floor: Spot, walls: 
 /// How many cells a wall goes on to one side, where no other floor meets it there.
 fn length_beside<S: FloorSource>(
     site: &mut Site<'_, S>,
-    floor: Spot,
+    floor: SiteFloor,
     direction: usize,
     side: usize,
 ) -> f32 {
@@ -119,12 +123,12 @@ fn length_beside<S: FloorSource>(
 enum Turn {
     None,
     /// Round the floor.
-    Round(Spot),
+    Round(SiteFloor),
     /// Round the cell that it does not reach.
-    Away(Spot),
+    Away(SiteFloor),
 }
 
-fn stop<S: FloorSource>(site: &mut Site<'_, S>, floor: Spot, direction: usize) -> Stop {
+fn stop<S: FloorSource>(site: &mut Site<'_, S>, floor: SiteFloor, direction: usize) -> Stop {
     if let Some(known) = site.floors.stops[floor.index][direction / 2] {
         return known;
     }

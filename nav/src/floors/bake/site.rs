@@ -18,7 +18,7 @@ const UNKNOWN: u16 = NONE - 1;
 
 /// A floor of the site.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Spot {
+pub(super) struct SiteFloor {
     pub cell: IVec2,
     pub layer: u8,
     pub index: usize,
@@ -27,7 +27,7 @@ pub(super) struct Spot {
 /// What lies in a straight direction from a floor.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Side {
-    Joined(Spot),
+    Joined(SiteFloor),
     Drop,
     OffGrid,
     Blocked,
@@ -104,10 +104,10 @@ impl<'a, S: FloorSource> Site<'a, S> {
 
     /// The floors of a cell of the site, lowest first.
     #[inline]
-    pub fn column(&self, cell: IVec2) -> impl DoubleEndedIterator<Item = Spot> + use<S> {
+    pub fn column(&self, cell: IVec2) -> impl DoubleEndedIterator<Item = SiteFloor> + use<S> {
         let place = self.window.place(cell);
         let [start, end] = [place, place + 1].map(|place| self.floors.first[place] as usize);
-        (start..end).map(move |index| Spot {
+        (start..end).map(move |index| SiteFloor {
             cell,
             layer: (index - start) as u8,
             index,
@@ -115,19 +115,19 @@ impl<'a, S: FloorSource> Site<'a, S> {
     }
 
     #[inline]
-    pub fn standing(&self, floor: Spot) -> Standing {
+    pub fn standing(&self, floor: SiteFloor) -> Standing {
         self.floors.standings[floor.index]
     }
 
     /// Whether a floor that reaches these directions is sure to have no wall.
     #[inline]
-    pub fn is_in_the_open(&self, floor: Spot, reach: u8) -> bool {
+    pub fn is_in_the_open(&self, floor: SiteFloor, reach: u8) -> bool {
         reach == u8::MAX && self.is_bare(floor.cell)
     }
 
     /// The directions that a floor reaches, as bits, and the layer that it reaches in each.
     #[inline]
-    pub fn reach(&mut self, floor: Spot) -> (u8, [u8; 8]) {
+    pub fn reach(&mut self, floor: SiteFloor) -> (u8, [u8; 8]) {
         let (mut reach, mut layers) = (0, [floor.layer; 8]);
         for (direction, layer) in layers.iter_mut().enumerate() {
             let next = if direction % 2 == 0 {
@@ -144,7 +144,7 @@ impl<'a, S: FloorSource> Site<'a, S> {
 
     /// For a straight direction whose cell is on the site.
     #[inline]
-    pub fn side(&mut self, floor: Spot, direction: usize) -> Side {
+    pub fn side(&mut self, floor: SiteFloor, direction: usize) -> Side {
         match self.reached(floor, direction) {
             Some(next) if self.reached(next, turn(direction, 4)) == Some(floor) => {
                 Side::Joined(next)
@@ -164,7 +164,7 @@ impl<'a, S: FloorSource> Site<'a, S> {
 
     /// The floor that two straight joins lead to.
     #[inline]
-    pub fn round_corner(&mut self, floor: Spot, directions: [usize; 2]) -> Option<Spot> {
+    pub fn round_corner(&mut self, floor: SiteFloor, directions: [usize; 2]) -> Option<SiteFloor> {
         directions.into_iter().try_fold(floor, |floor, direction| {
             match self.side(floor, direction) {
                 Side::Joined(next) => Some(next),
@@ -175,7 +175,7 @@ impl<'a, S: FloorSource> Site<'a, S> {
 
     /// A diagonal is walked only if both ways round it are.
     #[inline]
-    fn diagonal(&mut self, floor: Spot, direction: usize) -> Option<Spot> {
+    fn diagonal(&mut self, floor: SiteFloor, direction: usize) -> Option<SiteFloor> {
         let (left, right) = (turn(direction, 1), turn(direction, 7));
         let next = self.round_corner(floor, [left, right])?;
         // Between four floors this near to each other there is room for nothing that a face would not show.
@@ -199,7 +199,7 @@ impl<'a, S: FloorSource> Site<'a, S> {
     }
 
     #[inline]
-    fn reached(&mut self, floor: Spot, direction: usize) -> Option<Spot> {
+    fn reached(&mut self, floor: SiteFloor, direction: usize) -> Option<SiteFloor> {
         if self.floors.reached[floor.index][direction / 2] == UNKNOWN {
             self.find_reached(floor, direction);
         }
@@ -208,14 +208,14 @@ impl<'a, S: FloorSource> Site<'a, S> {
             floor.cell + OFFSETS[direction],
         );
         let index = self.floors.first[self.window.place(cell)] as usize + usize::from(layer);
-        (layer != NONE).then_some(Spot {
+        (layer != NONE).then_some(SiteFloor {
             cell,
             layer: layer as u8,
             index,
         })
     }
 
-    fn find_reached(&mut self, floor: Spot, direction: usize) {
+    fn find_reached(&mut self, floor: SiteFloor, direction: usize) {
         let (from, cell) = (self.standing(floor), floor.cell + OFFSETS[direction]);
         let is_bare = self.is_bare(floor.cell) && self.is_bare(cell);
         let found = self.column(cell).rev().find(|&next| {

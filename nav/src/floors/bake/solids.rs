@@ -10,7 +10,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::hull::{Pieces, Segment, Sides};
 use super::scenery::{Face, Origin, Role, Scenery};
-use super::site::{Side, Site, Spot};
+use super::site::{Side, Site, SiteFloor};
 use super::survey::{Standing, Surveyor};
 use crate::floors::source::FloorSource;
 use crate::tiles::direction::{OFFSETS, turn};
@@ -33,7 +33,7 @@ pub(super) struct Solids {
 
 /// A box on the ground plane in one cell, in metres from `center`.
 #[derive(Clone, Copy)]
-struct Patch {
+struct Section {
     cell: IVec2,
     center: Vec2,
     min: Vec2,
@@ -52,7 +52,7 @@ impl Solids {
     pub fn find<S: FloorSource>(
         &mut self,
         site: &mut Site<'_, S>,
-        floor: Spot,
+        floor: SiteFloor,
         walls: &mut Vec<Segment>,
     ) {
         let (store, ground, [knee, head]) = (
@@ -68,7 +68,7 @@ impl Solids {
         let mut judge = |site: &mut Site<'_, S>, way: IVec2| {
             let [min, max] = [-0.5, 0.5]
                 .map(|side| (way.as_vec2() + side).clamp(Vec2::NEG_ONE, Vec2::ONE) * size);
-            let patch = Patch {
+            let section = Section {
                 cell: floor.cell + way,
                 center,
                 min,
@@ -78,13 +78,13 @@ impl Solids {
             self.pieces.clear();
             scan(
                 &mut site.surveyor,
-                patch,
+                section,
                 ground,
                 QUARTERINGS,
                 &mut self.pieces,
             );
             self.pieces.outline(
-                if patch.is_own {
+                if section.is_own {
                     Sides::All
                 } else {
                     Sides::Near
@@ -127,7 +127,7 @@ impl Solids {
             self.beyond_drop.gather(store, site.surveyor.source, cells);
             for cell in cells.cells() {
                 let half = Vec2::splat(size / 2.0);
-                let patch = Patch {
+                let section = Section {
                     cell,
                     center: store.layout.center(cell),
                     min: -half,
@@ -142,13 +142,13 @@ impl Solids {
                 {
                     let mut polygon = Polygon::new(
                         face,
-                        patch,
+                        section,
                         Standing {
                             slope: Vec2::ZERO,
                             ..ground
                         },
                     );
-                    polygon.crop(patch);
+                    polygon.crop(section);
                     polygon.add_between([knee, head], size, &mut self.pieces);
                 }
                 self.pieces.outline(Sides::All, cell - floor.cell, walls);
@@ -157,28 +157,28 @@ impl Solids {
     }
 }
 
-/// Adds what stands in the way in a patch, whose ground is about the plane of `ground`.
+/// Adds what stands in the way in a section, whose ground is about the plane of `ground`.
 fn scan<S: FloorSource>(
     surveyor: &mut Surveyor<'_, S>,
-    patch: Patch,
+    section: Section,
     ground: Standing,
     quarterings: u32,
     pieces: &mut Pieces,
 ) {
-    let (width, [knee, head]) = ((patch.max - patch.min).max_element(), surveyor.band());
+    let (width, [knee, head]) = ((section.max - section.min).max_element(), surveyor.band());
     // How far the real ground can be from that plane.
     let play = knee + 2.0 * width * surveyor.store.max_gradient.clamp(0.0, 2.0);
-    let middle = ground.height_at(patch.center + (patch.min + patch.max) / 2.0);
+    let middle = ground.height_at(section.center + (section.min + section.max) / 2.0);
     let tilt = ground.slope.abs().element_sum() * width / 2.0;
     let (before, mut treads, mut top, mut has_land) = (pieces.len(), [0.0; 2], f32::MIN, false);
-    for face in surveyor.scenery.faces(patch.cell) {
+    for face in surveyor.scenery.faces(section.cell) {
         if face.heights[1] < middle - tilt - play
             || face.heights[0] > middle + tilt + head + play
-            || (face.role == Role::Bank && !patch.is_own)
+            || (face.role == Role::Bank && !section.is_own)
         {
             continue;
         }
-        let mut polygon = Polygon::new(face, patch, ground);
+        let mut polygon = Polygon::new(face, section, ground);
         let [low, high] = polygon.heights();
         if (low >= -EVEN && high <= EVEN)
             || (face.origin == Origin::Land && high <= knee)
@@ -187,7 +187,7 @@ fn scan<S: FloorSource>(
         {
             continue;
         }
-        polygon.crop(patch);
+        polygon.crop(section);
         let [low, high] = polygon.heights();
         if face.role == Role::Tread && high >= -play && low <= play {
             treads = [
@@ -206,16 +206,16 @@ fn scan<S: FloorSource>(
         return;
     }
 
-    let half = (patch.max - patch.min) / 2.0;
+    let half = (section.max - section.min) / 2.0;
     let quarters = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|corner| {
-        let quarter = Patch {
-            min: patch.min + corner * half,
-            max: patch.min + corner * half + half,
-            ..patch
+        let quarter = Section {
+            min: section.min + corner * half,
+            max: section.min + corner * half + half,
+            ..section
         };
         (
             quarter,
-            surveyor.walks_to(ground, patch.center + quarter.min + half / 2.0),
+            surveyor.walks_to(ground, section.center + quarter.min + half / 2.0),
         )
     });
     // Where the walker cannot stand, the highest ground beside that is what it would step up from.
@@ -240,10 +240,10 @@ fn scan<S: FloorSource>(
 
 impl Polygon {
     #[inline]
-    fn new(face: &Face, patch: Patch, ground: Standing) -> Self {
-        let (mut corners, y) = ([Vec3::ZERO; CORNERS], ground.height_at(patch.center));
+    fn new(face: &Face, section: Section, ground: Standing) -> Self {
+        let (mut corners, y) = ([Vec3::ZERO; CORNERS], ground.height_at(section.center));
         for (local, corner) in corners.iter_mut().zip(face.corners) {
-            let at = corner.xz() - patch.center;
+            let at = corner.xz() - section.center;
             *local = Vec3::new(at.x, corner.y - y - ground.slope.dot(at), at.y);
         }
         Self { corners, count: 3 }
@@ -261,9 +261,9 @@ impl Polygon {
             })
     }
 
-    fn crop(&mut self, patch: Patch) {
-        self.keep::<0>([patch.min.x, patch.max.x]);
-        self.keep::<2>([patch.min.y, patch.max.y]);
+    fn crop(&mut self, section: Section) {
+        self.keep::<0>([section.min.x, section.max.x]);
+        self.keep::<2>([section.min.y, section.max.y]);
     }
 
     /// Adds the part between two heights to `pieces`.

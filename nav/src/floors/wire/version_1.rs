@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::check::{COORDINATE, FLOOR_COST};
 use crate::error::NavError;
 use crate::floors::store::Store;
-use crate::floors::tile::{Baked, Kind, Record, SAMPLED, SEALED, SLOPED, Tile, TileWriter};
+use crate::floors::tile::{Baked, Kind, NEAR_WALL, Record, SAMPLED, SLOPED, Tile, TileWriter};
 use crate::save::ensure;
 use crate::tiles::direction::{OFFSETS, is_diagonal, turn};
 use crate::tiles::layout::Layout;
@@ -145,7 +145,7 @@ impl Floors<'_> {
                 .fold(0, |reach, direction| reach | 1 << direction),
             layers: floor.layers,
             flags: SAMPLED
-                | if closed[place.1] { SEALED } else { 0 }
+                | if closed[place.1] { NEAR_WALL } else { 0 }
                 | if is_sloped { SLOPED } else { 0 },
         }
     }

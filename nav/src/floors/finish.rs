@@ -25,8 +25,8 @@ impl FloorGrid {
         )
     }
 
-    pub(super) fn seal(&mut self, tiles: impl IntoIterator<Item = usize>) {
-        let mut work = core::mem::take(&mut self.work.0.sealing);
+    pub(super) fn finish_edit(&mut self, tiles: impl IntoIterator<Item = usize>) {
+        let mut work = core::mem::take(&mut self.work.0.finishing);
         work.tiles.extend(tiles);
         work.tiles.sort_unstable();
         work.tiles.dedup();
@@ -50,7 +50,7 @@ impl FloorGrid {
             self.regions.replace(tile, &mut work.components);
         }
         self.regions.repair();
-        self.work.0.sealing = work;
+        self.work.0.finishing = work;
     }
 
     /// Finds the nodes of the links near a tile again, and adds the tiles of their ends.
