@@ -3,7 +3,6 @@
 use super::floor_grid::FloorGrid;
 use super::tile::SHIFTED;
 use crate::store::mix::{bits, mix, stir};
-use crate::surface::ground::Ground;
 use crate::tags::Tags;
 use crate::tiles::rect::Rect;
 use crate::tiles::tiling::place_in_tile;

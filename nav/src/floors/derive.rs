@@ -5,7 +5,6 @@ use alloc::sync::Arc;
 use super::floor_grid::FloorGrid;
 use super::store::{FloorRef, Store};
 use super::tile::{DROPPED_ON, DROPS, OPEN, Record};
-use crate::surface::ground::Ground;
 use crate::tiles::direction::{OFFSETS, in_mask, is_diagonal, turn};
 use crate::tiles::rect::Rect;
 use crate::traveller::Traveller;

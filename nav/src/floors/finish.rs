@@ -8,7 +8,6 @@ use super::store::FloorRef;
 use super::tile::{DROPS, OPEN};
 use super::view::View;
 use crate::store::mix::{bits, mix, mix_all};
-use crate::surface::ground::Ground;
 use crate::surface::link_steps;
 use crate::surface::links::Placed;
 use crate::tiles::direction::{OFFSETS, in_mask};

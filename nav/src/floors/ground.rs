@@ -7,6 +7,7 @@ use super::node::FloorNode;
 use super::tile::{DROPS, NEAR_WALL};
 use super::view::View;
 use crate::route::lines::Lines;
+use crate::space::built_in::Sealed;
 use crate::surface::ground::{Body, Ground, HALF_DIAGONAL, OVERLAP};
 use crate::surface::links::Links;
 use crate::surface::segment::Wall;
@@ -17,15 +18,8 @@ use crate::tiles::rect::Rect;
 use crate::traveller::Traveller;
 
 impl FloorGrid {
-    /// How many cells a link's node may be from its point, for a body of this radius in cells.
-    pub(super) fn link_range(radius: f32) -> i32 {
-        radius as i32 + 3
-    }
-}
-
-impl Ground for FloorGrid {
     #[inline(always)]
-    fn body<'a>(&self, traveller: &'a Traveller) -> Body<'a> {
+    pub(super) fn body<'a>(&self, traveller: &'a Traveller) -> Body<'a> {
         let baked = self.store.settings.walker.radius();
         let is_wide = traveller.radius > baked;
         let metres = if is_wide {
@@ -34,6 +28,18 @@ impl Ground for FloorGrid {
             baked
         };
         Body::new(traveller, metres, self.cell_size(), is_wide)
+    }
+
+    /// How many cells a link's node may be from its point, for a body of this radius in cells.
+    pub(super) fn link_range(radius: f32) -> i32 {
+        radius as i32 + 3
+    }
+}
+
+impl Ground for FloorGrid {
+    #[inline(always)]
+    fn body_for<'a>(&self, traveller: &'a Traveller, _: Sealed) -> Body<'a> {
+        self.body(traveller)
     }
 
     #[inline(always)]

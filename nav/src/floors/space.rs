@@ -21,7 +21,6 @@ use crate::space::search_space::{FiniteSpace, Revision, SearchSpace};
 use crate::space::sheet::Sheet;
 use crate::space::tiled_space::{CellGrid, TiledSpace};
 use crate::step::Step;
-use crate::surface::ground::Ground;
 use crate::surface::link_steps::{Way, shortcuts_hash};
 use crate::tags::Tags;
 use crate::tiles::direction::{OFFSETS, in_mask};

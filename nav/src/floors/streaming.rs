@@ -46,11 +46,11 @@ impl FloorGrid {
         self.bake_parts(source)
     }
 
-    /// Drops a tile's floors, and frees their memory.
+    /// Takes a tile's floors away, and frees their memory.
     ///
     /// # Errors
     /// If the tile is off the grid.
-    pub fn drop_tile(&mut self, tile: impl Into<IVec2>) -> Result<(), NavError> {
+    pub fn unload_tile(&mut self, tile: impl Into<IVec2>) -> Result<(), NavError> {
         let tile = self.tile_number(tile.into())?;
         self.replace_tile(tile, Tile::default());
         Ok(())

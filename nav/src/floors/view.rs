@@ -10,7 +10,7 @@ use crate::cost::Cost;
 use crate::route::lines::Lines;
 use crate::route::squares::{self, Squares};
 use crate::step::Step;
-use crate::surface::ground::{Body, Ground, HALF_DIAGONAL};
+use crate::surface::ground::{Body, HALF_DIAGONAL};
 use crate::surface::link_steps::{self, Way};
 use crate::surface::segment::Wall;
 use crate::surface::trace::{Spot, trace};

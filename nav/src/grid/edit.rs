@@ -9,7 +9,6 @@ use crate::check::COST_FACTOR;
 use crate::error::NavError;
 use crate::step::LinkId;
 use crate::store::slots::Slots;
-use crate::surface::ground::Ground;
 use crate::surface::link::Link;
 use crate::surface::link_steps;
 use crate::surface::links::Placed;

@@ -5,6 +5,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::nav_grid::NavGrid;
 use super::rules::DiagonalRule;
 use super::view::View;
+use crate::space::built_in::Sealed;
 use crate::surface::ground::{Body, Ground};
 use crate::surface::links::Links;
 use crate::surface::segment::Wall;
@@ -14,6 +15,21 @@ use crate::tiles::rect::Rect;
 use crate::traveller::Traveller;
 
 impl NavGrid {
+    #[inline]
+    pub(super) fn body<'a>(&self, traveller: &'a Traveller) -> Body<'a> {
+        let of_size = if traveller.size > 1 {
+            traveller.size as f32 / 2.0 * self.cell_size()
+        } else {
+            0.0
+        };
+        let metres = if of_size > traveller.radius {
+            of_size
+        } else {
+            traveller.radius
+        };
+        Body::new(traveller, metres, self.cell_size(), metres > 0.0)
+    }
+
     /// The side of the least square of cells that holds a body of this radius.
     #[inline]
     pub(super) fn side_for(&self, radius: f32) -> i32 {
@@ -33,18 +49,8 @@ impl NavGrid {
 
 impl Ground for NavGrid {
     #[inline]
-    fn body<'a>(&self, traveller: &'a Traveller) -> Body<'a> {
-        let of_size = if traveller.size > 1 {
-            traveller.size as f32 / 2.0 * self.cell_size()
-        } else {
-            0.0
-        };
-        let metres = if of_size > traveller.radius {
-            of_size
-        } else {
-            traveller.radius
-        };
-        Body::new(traveller, metres, self.cell_size(), metres > 0.0)
+    fn body_for<'a>(&self, traveller: &'a Traveller, _: Sealed) -> Body<'a> {
+        self.body(traveller)
     }
 
     #[inline]

@@ -11,7 +11,7 @@ use crate::tiles::rect::Rect;
 use crate::tiles::stamps::Stamps;
 use crate::traveller::Traveller;
 
-/// Other crates cannot name this, so they can neither call nor override the hook that takes it.
+/// Other crates cannot name this, so they can neither call nor override a method that takes it.
 pub struct Sealed;
 
 /// A space whose keys are all below 2³², and which drives the engine its own way.

@@ -4,6 +4,7 @@ use glam::{IVec2, Vec2, Vec3};
 
 use super::links::Links;
 use super::segment::Wall;
+use crate::space::built_in::Sealed;
 use crate::space::search_space::FiniteSpace;
 use crate::tiles::layout::Layout;
 use crate::traveller::Traveller;
@@ -49,11 +50,11 @@ impl<'a> Body<'a> {
     }
 }
 
-/// A grid with walls. Other crates cannot name or make a [`Body`], so they cannot call these.
+/// A grid with walls. Other crates can make neither a [`Body`] nor a [`Sealed`], so they cannot call these.
 ///
 /// Offsets and lengths are in cells, from the centre of the node's cell.
 pub trait Ground: FiniteSpace + Sized {
-    fn body<'a>(&self, traveller: &'a Traveller) -> Body<'a>;
+    fn body_for<'a>(&self, traveller: &'a Traveller, _: Sealed) -> Body<'a>;
     fn layout(&self, body: &Body<'_>) -> &Layout;
     fn links(&self, body: &Body<'_>) -> &Links<Self::Node>;
     fn cell(node: Self::Node, body: &Body<'_>) -> IVec2;

@@ -21,8 +21,7 @@ const MAX_WALL_RANGE: f32 = 64.0;
 const MAX_WAY: f32 = 65_536.0;
 
 /// A grid that a body walks on: a [`NavGrid`](crate::NavGrid) or a [`FloorGrid`](crate::FloorGrid).
-/// It cannot be implemented outside this crate. Ask through a [`Walk`]: the methods of its hidden
-/// supertrait are no part of the API.
+/// It cannot be implemented outside this crate. Ask through a [`Walk`].
 pub trait WalkGrid: FiniteSpace<Node: Send + Sync + 'static> + Ground {}
 
 /// A grid as one [`Traveller`] walks it. Making one prepares nothing, and no query allocates.
@@ -269,7 +268,7 @@ impl<'a, G: WalkGrid> Walk<'a, G> {
 
     #[inline]
     pub(crate) fn body(&self) -> Body<'_> {
-        self.grid.body(&self.traveller)
+        self.grid.body_for(&self.traveller, Sealed)
     }
 
     #[inline(always)]

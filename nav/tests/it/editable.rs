@@ -70,7 +70,7 @@ impl Editable for FloorGrid {
             1 => drop(obstacles.pop().map(|id| self.lift(id).unwrap())),
             2 | 3 => links.extend(random_link(self, rng).map(|link| self.add_link(link).unwrap())),
             4 => drop(links.pop().map(|id| self.remove_link(id).unwrap())),
-            5 if self.is_tile_loaded(tile) => self.drop_tile(tile).unwrap(),
+            5 if self.is_tile_loaded(tile) => self.unload_tile(tile).unwrap(),
             5 => self.load_tile(world, tile).unwrap(),
             _ => {
                 let gone = rng.chance(0.5).then(|| world.blocks.pop()).flatten();

@@ -115,7 +115,7 @@ fn floors_equal_a_fresh_build_after_any_edits() {
             let tiles = (0..6)
                 .map(|tile| [tile % 3, tile / 3])
                 .filter(|&tile| !floors.is_tile_loaded(tile));
-            tiles.for_each(|tile| fresh.drop_tile(tile).unwrap());
+            tiles.for_each(|tile| fresh.unload_tile(tile).unwrap());
             assert_eq!((&floors, floors.revision()), (&fresh, fresh.revision()));
             let nodes = nodes_of(&fresh);
             for from in (0..3)
@@ -150,7 +150,7 @@ fn a_far_link_wakes_whichever_tile_is_baked_first() {
             (outcome, route.teleports()[0].link),
             (RouteOutcome::Found, Some(id))
         );
-        floors.drop_tile([9, 0]).unwrap();
+        floors.unload_tile([9, 0]).unwrap();
         assert!(!floors.is_route_open(&route) && floors.link_nodes(id).is_none());
     }
 }
@@ -264,7 +264,7 @@ fn bad_links_radii_and_tiles_are_refused_by_name() {
         floors
             .stamp(Obstacle::circle([1.0, 1.0], 1.0).with_heights(2.0, 1.0))
             .err(),
-        floors.drop_tile([1, 0]).err(),
+        floors.unload_tile([1, 0]).err(),
         Walk::new(&floors, Traveller::new().with_radius(2.0)).err(),
         Traveller::new().with_weight(1, 0.5).err(),
         FloorGrid::builder([0.0, 0.0], [5.0, 5.0])

@@ -66,7 +66,7 @@ fn stored_saves_of_format_2_load_whole() {
     assert!(grid == linked_grid() && grid == json("grid-2.json"));
 
     let mut streamed = floors.clone();
-    streamed.drop_tile([1, 0]).unwrap();
+    streamed.unload_tile([1, 0]).unwrap();
     assert_eq!(
         streamed.load_tile_from_bytes(&stored("yard-tile-1.bin")),
         Ok([1, 0].into())
