@@ -131,3 +131,40 @@ fn a_graph_stays_valid() {
         }
     }
 }
+
+#[test]
+fn long_roads_rings_and_teleports_make_valid_runs_and_dead_ends() {
+    for mut rng in (0..20).map(Rng::new) {
+        let mut plan = NavGraph::builder();
+        let mut nodes = Vec::from([plan.node([0.0; 3])]);
+        let mut edges = Vec::new();
+        for length in [rng.pick(&[2, 300]), 1, 3, 5, 8, 2] {
+            // A road leaves the others or lies apart, and ends nowhere, at its start or on another.
+            let start = match rng.chance(0.7) {
+                true => rng.pick(&nodes),
+                false => plan.node([0.0; 3]),
+            };
+            let mut road = Vec::from([start]);
+            road.extend((0..length).map(|x| plan.node([x as f32, 0.0, 0.0])));
+            let other = rng.pick(&nodes);
+            road.extend(rng.pick(&[None, Some(start), Some(other)]));
+            let is_one_way = rng.chance(0.4);
+            for ends in road.windows(2) {
+                let mut edge = plan.edge(ends[0], ends[1]);
+                if is_one_way {
+                    edge.one_way();
+                }
+                if length < 10 && rng.chance(0.1) {
+                    edge.teleport(1.0);
+                }
+                edges.push(edge.id());
+            }
+            nodes.extend(road);
+        }
+        let mut graph = plan.build().unwrap();
+        graph.validate();
+        graph.set_cost(rng.pick(&nodes), 3.0).unwrap();
+        graph.set_edge_open(rng.pick(&edges), false).unwrap();
+        graph.validate();
+    }
+}

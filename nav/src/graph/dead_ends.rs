@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use super::edges::Arcs;
 
 /// The goals that an arc may lead to: those whose depth-first rank is in this range.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Span {
     first: u32,
     count: u32,
@@ -89,4 +89,38 @@ pub(super) fn find(outgoing: &Arcs, incoming: &Arcs) -> (Vec<u32>, Vec<Span>) {
         })
         .collect();
     (ranks, spans)
+}
+
+/// Panics unless each arc's span is what a flood finds behind it, once its start is taken away.
+#[cfg(test)]
+pub(super) fn validate(outgoing: &Arcs, incoming: &Arcs, ranks: &[u32], spans: &[Span]) {
+    use alloc::collections::BTreeSet;
+
+    let nodes = 0..outgoing.node_count() as u32;
+    assert!(
+        BTreeSet::from_iter(ranks.iter().copied())
+            .into_iter()
+            .eq(nodes.clone())
+    );
+    for from in nodes.clone() {
+        for arc in outgoing.range(from) {
+            let to = outgoing.all[arc].node;
+            let (mut behind, mut stack) = (BTreeSet::new(), vec![to]);
+            while let Some(node) = stack.pop() {
+                if node != from && behind.insert(ranks[node as usize]) {
+                    let arcs = outgoing.of(node).iter().chain(incoming.of(node));
+                    stack.extend(arcs.map(|arc| arc.node));
+                }
+            }
+            // Only the arc by which the depth-first search entered a dead end is marked.
+            let [from, to] = [from, to].map(|node| ranks[node as usize]);
+            let is_entrance = from < to && behind.first() == Some(&to);
+            for rank in nodes.clone() {
+                assert_eq!(
+                    spans[arc].holds(rank),
+                    !is_entrance || behind.contains(&rank)
+                );
+            }
+        }
+    }
 }

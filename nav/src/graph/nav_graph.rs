@@ -243,10 +243,22 @@ pub(super) fn arc_term(arc: usize, passage: &Passage) -> u64 {
 
 #[cfg(test)]
 impl NavGraph {
-    /// Panics unless its regions are what a flood would give.
+    /// Panics unless its dead ends, runs, passages and regions are what its nodes and edges give.
     pub(crate) fn validate(&self) {
-        let mut open = Vec::new();
-        crate::FiniteSpace::nodes(self, |node| open.push(node.0));
+        let (state, topology) = (&self.state, &*self.state.topology);
+        let (outgoing, spans) = (&topology.outgoing, &topology.spans);
+        super::dead_ends::validate(outgoing, &topology.incoming, &topology.ranks, spans);
+        topology.runs.validate(outgoing, spans, |edge| {
+            topology.edges[edge as usize].teleport
+        });
+        for arc in 0..outgoing.all.len() {
+            assert!(state.passages.arcs.get(arc) == state.arc_passage(arc));
+        }
+        for (number, run) in topology.runs.all.iter().enumerate() {
+            assert!(state.passages.runs.get(number) == state.passage_along(run.places()));
+        }
+        let open =
+            Vec::from_iter((0..self.node_count() as u32).filter(|&node| state.is_open(node)));
         self.regions.validate(&self.state, &open);
         crate::validate::regions(self, |node| self.state.label(node.0));
     }

@@ -97,6 +97,39 @@ impl Runs {
     pub fn range(&self, node: u32) -> Range<usize> {
         self.first[node as usize] as usize..self.first[node as usize + 1] as usize
     }
+
+    /// Panics unless each arc is in one run, and each run leads from a junction to the next, past no
+    /// turning and no teleport.
+    #[cfg(test)]
+    pub fn validate(&self, outgoing: &Arcs, spans: &[Span], is_teleport: impl Fn(u32) -> bool) {
+        let nodes = 0..outgoing.node_count() as u32;
+        let is_bend = |node| self.range(node).is_empty() && !outgoing.of(node).is_empty();
+        assert_eq!(
+            nodes.clone().filter(|&node| is_bend(node)).count(),
+            self.bends
+        );
+        let mut count = 0;
+        for (from, number) in nodes.flat_map(|from| self.range(from).map(move |run| (from, run))) {
+            let (run, places) = (self.all[number], self.all[number].places());
+            let first = self.arcs[places.start] as usize;
+            assert!(places.len() <= MAX_RUN && run.span == spans[first]);
+            let (mut behind, mut at) = (from, from);
+            for place in places.clone() {
+                let arc = self.arcs[place] as usize;
+                let end = outgoing.all[arc];
+                assert!(outgoing.range(at).contains(&arc) && self.nodes[place] == end.node);
+                assert_eq!(self.of_arc[arc], (number as u32, place as u32));
+                assert!(places.len() == 1 || !is_teleport(end.id));
+                if place > places.start {
+                    let onward = outgoing.of(at).iter().filter(|arc| arc.node != behind);
+                    assert!(is_bend(at) && onward.map(|arc| arc.node).eq([end.node]));
+                }
+                (behind, at, count) = (at, end.node, count + 1);
+            }
+            assert!(at == run.to && !is_bend(at));
+        }
+        assert_eq!(count, outgoing.all.len());
+    }
 }
 
 /// Every node is a junction but those that a single one-way or two-way road passes through.
