@@ -10,13 +10,13 @@ use underfoot::tilemap_z::{
     LandFlags, MapFileError, MapFormat, TiledFormat, TiledLayer, TiledMap, TiledTile,
 };
 
-use crate::input::{self, tiles};
+use crate::files;
+use crate::input::tiles;
 
 pub fn check(dir: &Path) -> Result<usize> {
-    let answers = dir.join("expected.json");
-    let maps: BTreeMap<String, Value> = serde_json::from_slice(&input::read(&answers)?)
-        .with_context(|| answers.display().to_string())?;
-    for (name, expected) in &maps {
+    let answers = files::json(&dir.join("expected.json"))?;
+    let maps = answers.as_object().context("expected.json lists no maps")?;
+    for (name, expected) in maps {
         let outcome = check_map(&dir.join(name), expected).with_context(|| name.clone())?;
         println!("{name}: {outcome}");
     }

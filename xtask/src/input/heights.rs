@@ -7,6 +7,8 @@ use underfoot::ground::{
     ByteOrder, HeightEncoding, HeightFile, HeightFileError, HeightFileOptions, MapUnit,
 };
 
+use crate::files;
+
 pub const EXTENSIONS: &[&str] = HeightFile::EXTENSIONS;
 
 /// What a height file cannot tell by itself.
@@ -75,8 +77,8 @@ pub fn load(path: &Path, options: &Options) -> Result<HeightFile> {
     if let Some(spacing) = options.spacing {
         settings = settings.with_spacing(spacing);
     }
-    let bytes = super::read(path)?;
-    let fetch = |sidecar: &str| crate::files::read_beside(path, sidecar);
+    let bytes = files::read(path)?;
+    let fetch = |sidecar: &str| files::read_beside(path, sidecar);
     HeightFile::from_bytes_with_sidecars(&path.to_string_lossy(), &bytes, settings, fetch)
         .map_err(|error| match error {
             HeightFileError::NeedsOption { option, reason, .. } => {

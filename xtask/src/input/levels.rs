@@ -104,13 +104,12 @@ fn bake(mesh: MeshFile, walker: Walker, cell_size: f32, up_axis: UpAxis) -> Resu
         "--cell-size is {cell_size}, but must be above 0"
     );
     let (min, max) = (mesh.bounds.min.xz(), mesh.bounds.max.xz());
-    let bar = progress::bar("baking the floors", 1);
-    bar.tick();
+    let bar = progress::tiles("baking the floors");
     // With an empty cell all round, the walker keeps away from the level's edge.
     let floors = FloorGrid::builder(min - cell_size, max + cell_size)
         .cell_size(cell_size)
         .walker(walker)
-        .bake(&mesh.surface.as_floors())
+        .bake_with_progress(&mesh.surface.as_floors(), bar)
         .map_err(|error| {
             let size = max - min;
             anyhow!(

@@ -11,7 +11,6 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-pub use crate::files::read;
 pub use place::Place;
 
 /// The families of files that the commands read.

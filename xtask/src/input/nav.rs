@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use underfoot::nav::{Dimacs, NavError, NavGrid, Scenario};
 
-use super::read;
+use crate::files::read;
 
 /// Loads a `.map` file.
 pub fn grid(path: &Path) -> Result<NavGrid> {

@@ -7,8 +7,8 @@ use underfoot::tilemap_z::{
     MapFormat, TextFormat, TextParts, TileMap, TiledFormat, TiledMap, UoFormat,
 };
 
-use super::{extension, read};
-use crate::files;
+use super::extension;
+use crate::files::{self, read};
 
 /// Tiled's maps, the binary format, the three parts of the text format, and Ultima Online's files.
 pub const EXTENSIONS: &[&str] = &[

@@ -13,7 +13,8 @@ pub use request::Options;
 
 pub fn run(options: &Options) -> Result<()> {
     let report = match input::kind(&options.file)? {
-        Kind::Grid | Kind::Graph => nav::inspect(options),
+        Kind::Grid => nav::grid(options),
+        Kind::Graph => nav::graph(options),
         Kind::Heights => heights::inspect(options),
         Kind::Level => levels::inspect(options),
         Kind::Tiles => tiles::inspect(options),

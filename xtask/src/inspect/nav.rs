@@ -4,18 +4,11 @@ use anyhow::{Result, ensure};
 use underfoot::nav::FiniteSpace;
 
 use super::request::Options;
-use crate::input::{self, Kind, nav};
+use crate::input::nav;
 use crate::picture::plan::Plan;
 use crate::report::Report;
 
-pub fn inspect(options: &Options) -> Result<Report> {
-    match input::kind(&options.file)? {
-        Kind::Grid => grid(options),
-        _ => graph(options),
-    }
-}
-
-fn grid(options: &Options) -> Result<Report> {
+pub fn grid(options: &Options) -> Result<Report> {
     let grid = nav::grid(&options.file)?;
     let (size, mut open) = (grid.size(), 0);
     grid.nodes(|_| open += 1);
@@ -47,7 +40,7 @@ fn grid(options: &Options) -> Result<Report> {
     Ok(report)
 }
 
-fn graph(options: &Options) -> Result<Report> {
+pub fn graph(options: &Options) -> Result<Report> {
     ensure!(
         options.at.is_none(),
         "--at is for maps with cells, and a graph has none"

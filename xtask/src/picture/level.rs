@@ -1,6 +1,6 @@
 //! A level's floors, seen from above.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use underfoot::glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use underfoot::nav::{FiniteSpace, FloorGrid, FloorNode, SearchSpace};
@@ -45,9 +45,7 @@ pub fn draw(level: &Level, visited: &[FloorNode], points: &[Vec3], overlay: &Ove
         let at = floors.origin() + (at.as_vec2() + 0.5 - MARGIN) / scale;
         let cell = floors.cell_at([at.x, 0.0, at.y]);
         let nodes = || cell.into_iter().flat_map(|cell| floors.nodes_at(cell));
-        let is_shown =
-            |&node: &FloorNode| floors.key(node).is_some_and(|key| shown.contains_key(&key));
-        if let Some(node) = nodes().filter(is_shown).last() {
+        if let Some(node) = nodes().filter(|node| shown.contains(node)).last() {
             color(node)
         } else if let Some(node) = nodes().last() {
             OTHER_FLOORS.mix(color(node), 0.2)
@@ -78,8 +76,7 @@ pub fn draw(level: &Level, visited: &[FloorNode], points: &[Vec3], overlay: &Ove
     canvas
 }
 
-/// Floors by their keys.
-type Region = BTreeMap<u64, FloorNode>;
+type Region = BTreeSet<FloorNode>;
 
 fn shown_floors(floors: &FloorGrid, visited: &[FloorNode]) -> Region {
     let (mut seen, mut largest) = (Region::new(), Region::new());
@@ -99,14 +96,11 @@ fn shown_floors(floors: &FloorGrid, visited: &[FloorNode]) -> Region {
 }
 
 /// Adds to `seen` the floors joined both ways to `start`, and returns those that were new.
-fn flood(floors: &FloorGrid, start: FloorNode, seen: &mut Region) -> Vec<(u64, FloorNode)> {
+fn flood(floors: &FloorGrid, start: FloorNode, seen: &mut Region) -> Vec<FloorNode> {
     let (mut found, mut stack, mut back) = (Vec::new(), vec![start], Vec::new());
     while let Some(node) = stack.pop() {
-        let Some(key) = floors.key(node) else {
-            continue;
-        };
-        if seen.insert(key, node).is_none() {
-            found.push((key, node));
+        if floors.is_open(node) && seen.insert(node) {
+            found.push(node);
             back.clear();
             floors.steps_into(node, |step| back.push(step.to));
             floors.steps(node, |step| {

@@ -29,11 +29,8 @@ impl<N: Copy + Eq> Answer<N> {
         options: &Options,
     ) -> Result<Self> {
         let hierarchy = options.hierarchy.then(|| {
-            let bar = progress::bar("building the hierarchy", 1);
-            RouteHierarchy::new_with_progress(space, Traveller::new(), |so_far| {
-                bar.set_length(so_far.total as u64);
-                bar.inc(1);
-            })
+            let bar = progress::tiles("building the hierarchy");
+            RouteHierarchy::new_with_progress(space, Traveller::new(), bar)
         });
         let hierarchy = hierarchy
             .transpose()

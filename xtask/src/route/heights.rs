@@ -34,10 +34,7 @@ pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
     // Refuse a mistyped place before the long part.
     let samples = options.locate(ends, |place| Ok((sample(&field, place)?, place.clone())))?;
     field.scale(scale_up).with_context(named)?;
-    let bar = progress::bar("baking the floors", 1);
-    bar.tick();
     let floors = bake(&field, max_slope).with_context(named)?;
-    drop(bar);
     let [from, to] = samples.map(|(at, place)| {
         node(&floors, at).with_context(|| {
             format!(
@@ -115,7 +112,8 @@ fn bake(field: &HeightField, max_slope: u8) -> Result<FloorGrid> {
     let plan = FloorGrid::builder(min, (last + 0.25) * cell)
         .cell_size(cell)
         .walker(walker);
-    Ok(plan.bake(&Rimmed(field).as_floors())?)
+    let bar = progress::tiles("baking the floors");
+    Ok(plan.bake_with_progress(&Rimmed(field).as_floors(), bar)?)
 }
 
 fn node(floors: &FloorGrid, at: Vec2) -> Option<FloorNode> {
