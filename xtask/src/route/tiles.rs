@@ -44,9 +44,9 @@ pub fn route(options: &Options, ends: [&Place; 2]) -> Result<Report> {
 pub fn draw(map: &TileMap, shape: LandShape, places: &[TilePosition], overlay: &Overlay) -> Canvas {
     let view = IsoView::new(map, shape, [1280, 900]);
     let mut canvas = view.draw();
-    // A space makes a unit of height a tenth of a metre.
+    // In a space a cell's centre is at a half, and a unit of height is a tenth of a metre.
     overlay.draw(&mut canvas, |at| {
-        view.pixel([at.x, at.z].into(), 10.0 * at.y)
+        view.pixel([at.x - 0.5, at.z - 0.5].into(), 10.0 * at.y)
     });
     let pixels: Vec<_> = places.iter().map(|&place| view.place(place)).collect();
     route::draw(&mut canvas, &pixels, route::COLORS[0]);
