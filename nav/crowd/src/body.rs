@@ -5,6 +5,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use crate::agent::AgentId;
 use crate::status::AgentStatus;
 
+/// An agent looks up to `2^4` metres ahead. A fixed 2 m doubles the time through a full corridor.
+pub(crate) const FARTHEST_LOOK: u8 = 4;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Body {
     pub id: AgentId,

@@ -13,7 +13,7 @@ use crate::ground::Ground;
 use crate::kinds::Kinds;
 use crate::math::{max, min, raised};
 use crate::motion::Motion;
-use crate::motion::neighbours::Neighbours;
+use crate::neighbours::Neighbours;
 use crate::planning::planner::Planner;
 use crate::state::{MAX_AGENTS, State};
 use crate::status::{AgentState, StatusChange};
@@ -216,7 +216,7 @@ impl Crowd {
     }
 
     /// How many ways have been planned since the crowd was made. Many agents may share one.
-    pub fn searches(&self) -> u64 {
+    pub fn plans(&self) -> u64 {
         self.state.queue.plans
     }
 
@@ -231,6 +231,11 @@ impl Crowd {
     /// One search is never split, so a step may run over, and the next ones then do less.
     pub fn set_planning_budget(&mut self, work: u32) {
         self.state.queue.budget = work.max(1);
+    }
+
+    /// How much planning a step may do: see [`Self::set_planning_budget`].
+    pub fn planning_budget(&self) -> u32 {
+        self.state.queue.budget
     }
 
     pub(crate) fn of(state: State, kinds: Kinds) -> Self {

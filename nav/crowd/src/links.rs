@@ -2,28 +2,16 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
-use crate::agent::AgentId;
 use crate::body::{Avoidance, Footing, Target};
 use crate::math::{between, min};
 use crate::planning::way::Leg;
-use crate::state::State;
+use crate::state::{Claim, State};
 use crate::status::{AgentStatus, LinkCrossing};
 
 /// An agent is at its link when it is this near to the start, in metres.
 const BOARDING_RANGE: f32 = 0.25;
 /// One that is kept from the start for this many seconds gets on from where it is.
 const PATIENCE: f32 = 0.5;
-
-/// A link that an agent has to itself.
-#[derive(Clone, Copy)]
-pub(crate) struct Claim {
-    pub agent: AgentId,
-    pub link: LinkCrossing,
-    /// The number of the waypoint at its far end.
-    pub exit: u32,
-    /// How many metres of its cost are left to cross.
-    pub left: f32,
-}
 
 impl State {
     /// Gives a queueing agent the link ahead of it, if nobody has that.
@@ -46,7 +34,9 @@ impl State {
             )),
             _ => None,
         });
-        let Some((link, exit, left)) = next else {
+        // It may have been pushed away since it joined the queue, or have been halted.
+        let is_ready = body.course.target == Target::Link && body.speed > 0.0;
+        let Some((link, exit, left)) = next.filter(|_| is_ready) else {
             body.footing = Footing::Floor;
             return;
         };
@@ -71,7 +61,9 @@ impl State {
             let claim = &mut self.claims[number];
             let place = self.places[claim.agent.index] as usize;
             let body = &mut self.bodies[place];
-            if body.footing == Footing::Boarding {
+            if body.footing == Footing::Boarding && body.speed == 0.0 {
+                self.leave_link(place);
+            } else if body.footing == Footing::Boarding {
                 let distance = body.level().distance(claim.link.start.xz());
                 let is_there = distance <= BOARDING_RANGE + body.speed * seconds
                     || body.avoidance.stalled > PATIENCE;

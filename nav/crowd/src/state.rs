@@ -8,11 +8,10 @@ use crate::agent::AgentId;
 use crate::body::{Avoidance, Body, Course, Footing, Task};
 use crate::error::CrowdError;
 use crate::group::Group;
-use crate::links::Claim;
-use crate::planning::queue::Queue;
+use crate::planning::queue::{FieldJob, Queue};
 use crate::planning::way::Ways;
 use crate::pool::Pool;
-use crate::status::{AgentStatus, StatusChange};
+use crate::status::{AgentStatus, LinkCrossing, StatusChange};
 use crate::tiles::Tiles;
 
 pub(crate) const MAX_AGENTS: usize = 1 << 20;
@@ -33,6 +32,17 @@ pub(crate) struct State {
     pub tiles: Tiles,
     pub changes: Vec<StatusChange>,
     pub tick: u32,
+}
+
+/// A link that an agent has to itself.
+#[derive(Clone, Copy)]
+pub(crate) struct Claim {
+    pub agent: AgentId,
+    pub link: LinkCrossing,
+    /// The number of the waypoint at its far end.
+    pub exit: u32,
+    /// How many metres of its cost are left to cross.
+    pub left: f32,
 }
 
 impl State {
@@ -101,6 +111,10 @@ impl State {
             if group.members == 0 {
                 self.groups.remove(number);
                 self.last_group.take_if(|last| *last == number);
+                // The next group to get its number must pay for a field of its own.
+                if self.queue.field.group == number {
+                    self.queue.field = FieldJob::default();
+                }
             }
         }
         if let Task::Go { group } = task {
@@ -152,7 +166,9 @@ impl State {
             (Footing::Floor, 0.0, Vec2::ZERO, 0.0);
         (body.course.slack, body.course.target) = (0.0, Default::default());
         body.avoidance = Avoidance::default();
-        if !body.has_ended() {
+        if body.task == Task::Follow && body.course.way.is_none() {
+            body.status = AgentStatus::Arrived;
+        } else if !body.has_ended() {
             body.status = body.plain_status();
         }
         self.request_plan(place);
@@ -184,5 +200,24 @@ impl State {
                 *arrived - body.area()
             };
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use underfoot_nav::NavGrid;
+
+    use crate::{Agent, Crowd};
+
+    #[test]
+    fn a_new_group_does_not_inherit_the_field_of_one_that_is_gone() {
+        let grid = NavGrid::from_fn([40, 40], |x, y| x != 20 || y > 30).unwrap();
+        let mut crowd = Crowd::new(&grid).unwrap();
+        let id = crowd.add(&grid, Agent::new([5.0, 0.0, 5.0])).unwrap();
+        crowd.send(&[id], [35.0, 0.0, 5.0]).unwrap();
+        crowd.step(&grid, 0.05).unwrap();
+        assert!(crowd.state.queue.field.searched > 0);
+        crowd.remove(id).unwrap();
+        assert_eq!(crowd.state.queue.field.searched, 0);
     }
 }

@@ -45,7 +45,7 @@ pub struct AgentState {
 }
 
 /// A link, in the direction in which an agent takes it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LinkCrossing {
     /// The grid's link. A teleport of a given route may have none.

@@ -6,7 +6,7 @@ use super::floor_grid::FloorGrid;
 use super::node::FloorNode;
 use super::store::{FloorRef, Store};
 use super::tile::{Kind, Lie, NEAR_WALL, SHIFTED, SLOPED, Tile};
-use crate::surface::ground::{Ground, HALF_DIAGONAL};
+use crate::surface::ground::HALF_DIAGONAL;
 use crate::tags::Tags;
 use crate::tiles::direction::{OFFSETS, turn};
 use crate::tiles::tiling::{SIDE, place_in_tile};

@@ -186,7 +186,7 @@ impl Ground for FloorGrid {
     }
 
     #[inline(always)]
-    fn glide(&self, traveller: &Traveller, from: Vec3, to: Vec2) -> Option<(Vec3, f32)> {
+    fn glide(&self, traveller: &Traveller, from: Vec3, to: Vec2, _: Sealed) -> Option<(Vec3, f32)> {
         self.glide_over(traveller, from, to)
     }
 }

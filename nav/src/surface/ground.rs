@@ -95,7 +95,13 @@ pub trait Ground: FiniteSpace + Sized {
 
     /// Where a straight walk ends and the dearest ground on it, if the grid can tell at little cost
     /// that nothing is in its way.
-    fn glide(&self, _traveller: &Traveller, _from: Vec3, _to: Vec2) -> Option<(Vec3, f32)> {
+    fn glide(
+        &self,
+        _traveller: &Traveller,
+        _from: Vec3,
+        _to: Vec2,
+        _: Sealed,
+    ) -> Option<(Vec3, f32)> {
         None
     }
 

@@ -123,7 +123,7 @@ impl<'a, G: WalkGrid> Walk<'a, G> {
     /// ledge. A body that starts too near a wall may move along it or away.
     pub fn cast(&self, from: impl Into<Vec3>, to: impl Into<Vec3>) -> Option<WalkEnd> {
         let (from, to) = (from.into(), to.into());
-        match self.grid.glide(&self.traveller, from, to.xz()) {
+        match self.grid.glide(&self.traveller, from, to.xz(), Sealed) {
             Some((point, cost)) => Some(WalkEnd {
                 point,
                 normal: None,
@@ -278,7 +278,7 @@ impl<'a, G: WalkGrid> Walk<'a, G> {
         to: Vec3,
         landing: impl Fn(&Body<'_>, Spot<G::Node>, usize) -> Option<G::Node>,
     ) -> Option<Vec3> {
-        let Vec3 { x, y, z } = match self.grid.glide(&self.traveller, from, to.xz()) {
+        let Vec3 { x, y, z } = match self.grid.glide(&self.traveller, from, to.xz(), Sealed) {
             Some((end, _)) => end,
             None => self.slide_past_walls(from, to, landing)?,
         };

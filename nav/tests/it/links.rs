@@ -150,6 +150,8 @@ fn a_far_link_wakes_whichever_tile_is_baked_first() {
             (outcome, route.teleports()[0].link),
             (RouteOutcome::Found, Some(id))
         );
+        let last = floors.tile_at(route.points()[route.points().len() - 1]);
+        assert_eq!(last, Some([9, 0].into()));
         floors.unload_tile([9, 0]).unwrap();
         assert!(!floors.is_route_open(&route) && floors.link_nodes(id).is_none());
     }

@@ -190,7 +190,7 @@ fn describe(battle: &Battle, times: &[TickTimes], report: &mut Report) {
             "tiles_redone",
             times.iter().map(|it| it.tiles).sum::<usize>(),
         )
-        .add("searches", battle.crowd.searches())
+        .add("searches", battle.crowd.plans())
         .add("with_landmarks", 0)
         .add("replans", battle.crowd.replans())
         .add("ticks", battle.ticks)

@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{CHUNK, Clock};
+use super::Clock;
+use super::chunk::CHUNK;
 use crate::body::{Body, Footing, Target, Task};
 use crate::ground::Floors;
 use crate::math::{capped, max, min, sqrt};

@@ -5,14 +5,12 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::Scene;
 use super::swing::{is_jammed, swing_wide};
 use crate::agent::AgentId;
-use crate::body::{Body, Footing, Target, Task};
+use crate::body::{Body, FARTHEST_LOOK, Footing, Target, Task};
 use crate::ground::{Floors, STOREY, has_reached};
 use crate::math::{max, min, raised};
-use crate::planning::way::{Leg, Sample, Way};
+use crate::planning::way::{Leg, Way, is_cheap, sees};
 use crate::status::AgentStatus;
 
-/// An agent looks up to `2^4` metres ahead. A fixed 2 m doubles the time through a full corridor.
-pub(crate) const FARTHEST_LOOK: u8 = 4;
 /// On a given route it looks `2^1` metres ahead, so that it keeps to the route's shape.
 const GIVEN_LOOK: u8 = 1;
 /// It aims again after this share of the distance to its aim. Looking costs more than the rest of a step.
@@ -37,20 +35,6 @@ struct Ending {
     shift: Vec2,
     radius: f32,
     is_broad: bool,
-}
-
-/// Whether a body can walk straight to a point of its way, over no ground dearer than the way's or its own.
-pub(crate) fn sees(floors: &dyn Floors, from: Vec3, sample: &Sample) -> bool {
-    floors
-        .cost_between(from, sample.at)
-        .is_some_and(|cost| is_cheap(floors, from, cost, sample))
-}
-
-fn is_cheap(floors: &dyn Floors, from: Vec3, cost: f32, sample: &Sample) -> bool {
-    cost <= sample.cost
-        || floors
-            .cost_between(from, from)
-            .is_some_and(|own| cost <= own)
 }
 
 /// Renews the aim of an agent that is going somewhere, and notices when it needs a new plan.
@@ -157,22 +141,22 @@ fn chase(
     target: AgentId,
     way: Option<Way<'_>>,
 ) -> Option<Vec3> {
-    let Some(mark) = scene.mark_of(target) else {
+    let Some(disc) = scene.disc_of(target) else {
         // The step's last pass makes it idle.
         body.needs_plan = true;
         return None;
     };
     let (distance, reach) = (
-        body.level().distance(mark.at.xz()),
-        body.radius + mark.radius,
+        body.level().distance(disc.at.xz()),
+        body.radius + disc.radius,
     );
     let end = (distance <= f32::from(1u8 << FARTHEST_LOOK) + reach)
-        .then(|| floors.cast(body.position, mark.at.xz()));
+        .then(|| floors.cast(body.position, disc.at.xz()));
     // A wide chaser may not fit where its target stands.
     let is_in_view = end.flatten().is_some_and(|end| {
         let is_there =
-            end.point.xz().distance(mark.at.xz()) <= max(body.radius - mark.radius, 0.0) + 0.01;
-        is_there && (end.point.y - mark.at.y).abs() < STOREY
+            end.point.xz().distance(disc.at.xz()) <= max(body.radius - disc.radius, 0.0) + 0.01;
+        is_there && (end.point.y - disc.at.y).abs() < STOREY
     });
     if is_in_view && body.footing == Footing::Floor {
         if body.has_ended() && distance > reach + CHASE_GAPS[1] {
@@ -182,7 +166,7 @@ fn chase(
         }
         let course = &mut body.course;
         (course.aim, course.target, course.tolerance, course.slack) =
-            (mark.at, Target::Quarry, reach + CHASE_GAPS[0], 0.0);
+            (disc.at, Target::Quarry, reach + CHASE_GAPS[0], 0.0);
         return None;
     }
     if body.course.target == Target::Quarry {
@@ -192,8 +176,8 @@ fn chase(
         body.status = AgentStatus::Moving;
     }
     body.needs_plan |= way
-        .is_none_or(|way| way.header.goal.distance(mark.at) > max(CHASE_DRIFT * distance, reach));
-    Some(mark.at)
+        .is_none_or(|way| way.header.goal.distance(disc.at) > max(CHASE_DRIFT * distance, reach));
+    Some(disc.at)
 }
 
 /// Aims at the farthest point in view, of those 16, 8, 4, 2 and 1 m along the way.

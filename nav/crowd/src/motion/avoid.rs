@@ -5,13 +5,13 @@ use wide::f32x4;
 
 use super::aim::TOLERANCE;
 use super::brake::{BRAKING_GAP, BRAKING_TIME};
-use super::lanes::{Vec2x4, all, greater, lesser, set_in, sum};
-use super::neighbours::List;
 use super::peer::{Peer, Role};
 use super::{Scene, THINKING_RATE};
 use crate::body::{Body, Footing, Target, Task};
 use crate::ground::Floors;
+use crate::lanes::{Vec2x4, all, greater, lesser, set_in, sum};
 use crate::math::{capped, max, min, raised};
+use crate::neighbours::List;
 
 /// A mover scans a disc this far ahead, whose radius is this much more than touching. The idle scan
 /// one round themselves. All in metres.

@@ -3,14 +3,14 @@
 use alloc::vec::Vec;
 
 use glam::{Vec2, Vec3Swizzles};
-use wide::f32x4;
 
 use super::Scene;
-use super::lanes::{Vec2x4, all, greater, lesser, set_in, sum};
+use super::chunk::{Chunk, Contact, Limits, MOST_CONTACTS, Touching, Wall};
 use super::peer::{Peer, Role};
-use super::separate::{Chunk, Contact, MOST_CONTACTS, Touching, Wall, parting};
+use super::separate::parting;
 use crate::body::{Body, Task};
 use crate::ground::Floors;
+use crate::lanes::{Vec2x4, all, greater, lesser, set_in, sum};
 use crate::math::{max, min, raised, sqrt};
 
 /// It brakes for those within this gap in metres, or within as far as it goes in these seconds.
@@ -35,13 +35,6 @@ const THROWN: f32 = 3.0;
 /// fewer. Otherwise the arrived would stand round the stranger like a wall.
 const ROOM_FOR: f32 = 1.0;
 const ROOM_DECAY: f32 = 0.05;
-
-/// The directions of four contacts, and the speed that is allowed along each.
-#[derive(Clone, Copy)]
-pub(super) struct Limits {
-    normal: Vec2x4,
-    allowed: f32x4,
-}
 
 /// Gives an agent as much of `velocity` as it may have, and lists its contacts. Returns that velocity.
 #[inline(always)]

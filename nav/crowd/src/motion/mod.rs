@@ -9,11 +9,10 @@
 //! 3. `separate` pushes them apart, three times, and `advance` moves them over the floor.
 
 mod advance;
-pub(crate) mod aim;
+mod aim;
 mod avoid;
 mod brake;
-mod lanes;
-pub(crate) mod neighbours;
+mod chunk;
 mod peer;
 mod separate;
 mod steer;
@@ -24,22 +23,20 @@ use alloc::vec::Vec;
 
 use glam::Vec2;
 
-use self::neighbours::{Mark, Neighbours};
+use self::chunk::{CHUNK, Chunk};
 use self::peer::Peer;
-use self::separate::Chunk;
 use self::threads::{for_each_chunk, in_pool};
 use crate::agent::AgentId;
 use crate::body::{Body, Footing};
 use crate::ground::Floors;
 use crate::group::Group;
 use crate::math::max;
+use crate::neighbours::{Disc, Neighbours};
 use crate::planning::way::Ways;
 use crate::pool::Pool;
 use crate::state::State;
 use crate::tiles::Tiles;
 
-/// How many agents a thread takes at a time.
-const CHUNK: usize = 256;
 /// How many times a second an agent aims and looks round.
 const THINKING_RATE: f32 = 7.5;
 
@@ -82,7 +79,7 @@ struct Scene<'a> {
     floors: &'a [&'a dyn Floors],
     neighbours: &'a Neighbours,
     peers: &'a [Peer],
-    marks: &'a [Mark],
+    discs: &'a [Disc],
     places: &'a Pool<u32>,
     generations: &'a [u32],
     groups: &'a Pool<Group>,
@@ -128,12 +125,12 @@ impl Scene<'_> {
         }
     }
 
-    fn mark_of(&self, id: AgentId) -> Option<&Mark> {
+    fn disc_of(&self, id: AgentId) -> Option<&Disc> {
         let place = self
             .places
             .get(id.index)
             .filter(|_| self.generations[id.index as usize] == id.generation)?;
-        Some(&self.marks[*place as usize])
+        Some(&self.discs[*place as usize])
     }
 }
 
@@ -142,7 +139,7 @@ impl Scene<'_> {
 pub(crate) struct Motion {
     chunks: Vec<Chunk>,
     peers: Vec<Peer>,
-    marks: Vec<Mark>,
+    discs: Vec<Disc>,
     /// Each pass reads the positions from one and writes them to the other.
     positions: [Vec<Vec2>; 2],
     sorted: Vec<Body>,
@@ -161,21 +158,21 @@ impl Motion {
         let (count, tiles) = (state.bodies.len(), &state.tiles);
         self.chunks.resize_with(count.div_ceil(CHUNK), Chunk::new);
         self.peers.resize(count, Peer::default());
-        self.marks.resize(count, Mark::default());
+        self.discs.resize(count, Disc::default());
         self.positions
             .iter_mut()
             .for_each(|positions| positions.resize(count, Vec2::ZERO));
         let lists = (
             &mut state.bodies[..],
             &mut self.peers[..],
-            &mut self.marks[..],
+            &mut self.discs[..],
         );
         for_each_chunk(
             &mut self.chunks,
             lists,
-            |first, chunk, (bodies, peers, marks)| {
+            |first, chunk, (bodies, peers, discs)| {
                 chunk.flagged.clear();
-                let (peers, marks) = (&mut peers[..bodies.len()], &mut marks[..bodies.len()]);
+                let (peers, discs) = (&mut peers[..bodies.len()], &mut discs[..bodies.len()]);
                 for (number, body) in bodies.iter_mut().enumerate() {
                     if has_changed {
                         check_footing(body, tiles, floors[usize::from(body.kind)]);
@@ -184,7 +181,7 @@ impl Motion {
                         chunk.flagged.push((first + number) as u32);
                     }
                     peers[number] = Peer::of(body);
-                    marks[number] = Mark {
+                    discs[number] = Disc {
                         at: body.position,
                         radius: body.radius,
                         index: body.id.index,
@@ -192,7 +189,7 @@ impl Motion {
                 }
             },
         );
-        neighbours.build(&self.marks, tiles.shape.cells.origin());
+        neighbours.build(&self.discs, tiles.shape.cells.origin());
     }
 
     /// Moves the agents that are on the floor. It flags those with a new status or a need.
@@ -216,7 +213,7 @@ impl Motion {
             floors,
             neighbours,
             peers: &self.peers,
-            marks: &self.marks,
+            discs: &self.discs,
             places,
             generations,
             groups,

@@ -4,8 +4,8 @@ use glam::Vec2;
 use wide::bytemuck::cast;
 use wide::{f32x4, u32x4};
 
-use super::lanes::{Vec2x4, all, lesser};
 use crate::body::{Body, Footing, Task};
+use crate::lanes::{Vec2x4, all, lesser};
 use crate::status::AgentStatus;
 
 /// Factors of an agent's mass. The idle and those who give way are brushed aside, one that has a link

@@ -1,16 +1,11 @@
 //! Pushes overlapping agents apart.
 
-use alloc::vec::Vec;
-
 use glam::Vec2;
 
-use super::brake::Limits;
-use super::neighbours::List;
-use super::{CHUNK, Clock};
+use super::Clock;
+use super::chunk::Chunk;
 use crate::math::{max, min, mix, sqrt};
 
-/// A tank among soldiers has up to about this many.
-pub(super) const MOST_CONTACTS: usize = 40;
 /// The passes of one step do not close a wider gap than this many metres.
 const CONTACT_GAP: f32 = 0.12;
 /// Agents are pushed apart to this share of their radii, so that those who rest in touch stay still.
@@ -23,65 +18,7 @@ const FIRM_STEP: f32 = 0.05;
 /// Many contacts at once would overshoot, so their sum is divided by this many times their shares.
 const CROWDING: f32 = 0.6;
 
-/// The working memory of `CHUNK` agents, which one thread has to itself.
-pub(super) struct Chunk {
-    pub contacts: Vec<Contact>,
-    pub touching: Vec<Touching>,
-    /// For one agent at a time.
-    pub list: List,
-    pub limits: Vec<Limits>,
-    /// The places of the agents that the step must attend to one by one.
-    pub flagged: Vec<u32>,
-    /// The longest move.
-    pub stride: f32,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Contact {
-    pub other: u32,
-    pub reach: f32,
-    pub share: f32,
-}
-
-/// An agent that has contacts. They end at `end`, and start where those of the one before end.
-#[derive(Clone, Copy)]
-pub(super) struct Touching {
-    pub place: u32,
-    pub end: u32,
-    pub walls: [Wall; 2],
-}
-
-/// A line that an agent's centre stays in front of.
-#[derive(Clone, Copy)]
-pub(super) struct Wall {
-    pub normal: Vec2,
-    pub limit: Vec2,
-}
-
-impl Wall {
-    pub const NONE: Self = Self {
-        normal: Vec2::ZERO,
-        limit: Vec2::ZERO,
-    };
-
-    #[inline(always)]
-    pub fn gap(&self, point: Vec2) -> f32 {
-        (point - self.limit).dot(self.normal)
-    }
-}
-
 impl Chunk {
-    pub fn new() -> Self {
-        Self {
-            contacts: Vec::with_capacity(CHUNK * MOST_CONTACTS),
-            touching: Vec::with_capacity(CHUNK),
-            list: [0; _],
-            limits: Vec::with_capacity(MOST_CONTACTS / 4),
-            flagged: Vec::with_capacity(CHUNK),
-            stride: 0.0,
-        }
-    }
-
     /// Drops the contacts that are too far apart at these positions to matter in this step.
     #[inline]
     pub fn prune(&mut self, positions: &[Vec2]) {

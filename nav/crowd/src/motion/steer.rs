@@ -3,10 +3,10 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::avoid::{NEAR_WALL, avoid, borne};
-use super::neighbours::List;
 use super::{Scene, aim};
 use crate::body::{Body, Footing, Target, Task};
 use crate::math::{capped, max, min, sqrt};
+use crate::neighbours::List;
 use crate::status::AgentStatus;
 
 /// The seconds over which a velocity follows the wanted one.

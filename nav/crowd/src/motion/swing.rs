@@ -3,11 +3,10 @@
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::aim::{FARTHEST_LOOK, sees};
-use crate::body::{Body, Course, Target};
+use crate::body::{Body, Course, FARTHEST_LOOK, Target};
 use crate::ground::Floors;
 use crate::math::min;
-use crate::planning::way::{Sample, Way};
+use crate::planning::way::{Sample, Way, sees};
 
 /// An agent is jammed while others press on it, and it makes less than this share of its speed.
 const JAMMED: f32 = 0.95;

@@ -1,7 +1,6 @@
 //! Shares the chunks of a pass among threads. No chunk reads what another writes in the same pass.
 
-use super::CHUNK;
-use super::separate::Chunk;
+use super::chunk::{CHUNK, Chunk};
 
 /// Waking threads costs more than they save for fewer chunks.
 #[cfg(feature = "parallel")]

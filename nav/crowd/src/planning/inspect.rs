@@ -14,7 +14,7 @@ use crate::tiles::Tiles;
 const DEARER: f32 = 1.25;
 
 impl State {
-    /// Goes round the ways with half a step's budget, and marks where they are shut.
+    /// Goes round the ways with half a step's budget, and discs where they are shut.
     pub(super) fn inspect_ways<G: WalkGrid + Sync>(
         &mut self,
         kinds: &Kinds,

@@ -11,14 +11,13 @@ use underfoot_nav::{
 
 use super::queue::FieldJob;
 use super::survey::Survey;
-use super::way::Waypoint;
-use crate::body::{Footing, Task};
+use super::way::{Waypoint, sees};
+use crate::body::{FARTHEST_LOOK, Footing, Task};
 use crate::ground::{Floors, Ground, Grounds, Place, STOREY, of_kind};
 use crate::group::STRETCH;
 use crate::kinds::Kinds;
 use crate::math::{between, max, min};
-use crate::motion::aim;
-use crate::motion::neighbours::Neighbours;
+use crate::neighbours::Neighbours;
 use crate::state::State;
 use crate::status::AgentStatus;
 
@@ -203,7 +202,7 @@ impl Planner {
                     let sample = points.sample(leg, along + 1.0);
                     work +=
                         4 + (mate.position.distance(sample.at) / ground.cells.cell_size()) as u64;
-                    if aim::sees(&ground.walk, mate.position, &sample) {
+                    if sees(&ground.walk, mate.position, &sample) {
                         state.take_way(other, way, range);
                     }
                 }
@@ -324,8 +323,7 @@ impl State {
         self.leave_link(place);
         self.set_way(place, Some(number));
         let (body, way) = (&mut self.bodies[place], self.ways.get(number));
-        (body.course.aim_along, body.course.look, body.needs_plan) =
-            (range, aim::FARTHEST_LOOK, false);
+        (body.course.aim_along, body.course.look, body.needs_plan) = (range, FARTHEST_LOOK, false);
         let rest = if let Task::Go { group } = body.task {
             2.0 * self.groups[group].radius()
         } else {

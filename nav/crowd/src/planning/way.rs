@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use glam::{Vec3, Vec3Swizzles};
 use underfoot_nav::LinkId;
 
+use crate::ground::Floors;
 use crate::math::{between, max, min};
 use crate::pool::Pool;
 
@@ -141,6 +142,20 @@ pub(crate) struct Sample {
     pub at: Vec3,
     pub cost: f32,
     pub has_drop: bool,
+}
+
+/// Whether a body can walk straight to a point of its way, over no ground dearer than the way's or its own.
+pub(crate) fn sees(floors: &dyn Floors, from: Vec3, sample: &Sample) -> bool {
+    floors
+        .cost_between(from, sample.at)
+        .is_some_and(|cost| is_cheap(floors, from, cost, sample))
+}
+
+pub(crate) fn is_cheap(floors: &dyn Floors, from: Vec3, cost: f32, sample: &Sample) -> bool {
+    cost <= sample.cost
+        || floors
+            .cost_between(from, from)
+            .is_some_and(|own| cost <= own)
 }
 
 impl Way<'_> {

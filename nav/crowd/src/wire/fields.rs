@@ -8,9 +8,9 @@ use crate::agent::AgentId;
 use crate::body::{Avoidance, Body, Course, Footing, Target, Task};
 use crate::error::{ACCELERATION, RADIUS, SPEED, TURN_RATE, VELOCITY};
 use crate::group::Group;
-use crate::links::Claim;
 use crate::planning::queue::Queue;
 use crate::planning::way::{Header, Leg, Waypoint};
+use crate::state::Claim;
 use crate::status::{AgentStatus, StatusChange};
 use crate::tiles::Shape;
 

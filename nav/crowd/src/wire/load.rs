@@ -11,9 +11,9 @@ use crate::body::{Body, Footing, Task};
 use crate::crowd::Crowd;
 use crate::error::CrowdError;
 use crate::kinds::{Kind, Kinds, MAX_KINDS};
-use crate::links::Claim;
 use crate::planning::way::Waypoint;
 use crate::pool::Pool;
+use crate::state::Claim;
 use crate::state::{MAX_AGENTS, State};
 use crate::status::{AgentStatus, StatusChange};
 use crate::tiles::{Shape, Tiles};
@@ -208,7 +208,11 @@ impl Reader<'_> {
         state.claims = self.list(
             Claim {
                 agent: nobody,
-                link: Default::default(),
+                link: crate::status::LinkCrossing {
+                    id: None,
+                    start: glam::Vec3::ZERO,
+                    end: glam::Vec3::ZERO,
+                },
                 exit: 0,
                 left: 0.0,
             },

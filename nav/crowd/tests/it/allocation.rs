@@ -21,7 +21,7 @@ fn a_warm_crowd_plans_steps_answers_and_keeps_frames_without_allocating() {
             frame.clone_from(&game.crowd);
             assert_eq!(frame.state_hash(), game.crowd.state_hash());
         }
-        game.crowd.searches()
+        game.crowd.plans()
     };
     let [_, _, warm] = [(); 3].map(|()| march());
     assert_eq!(measure(|| assert!(march() > warm + 20)).count_total, 0);

@@ -205,3 +205,18 @@ fn one_that_is_shut_in_a_nook_without_a_node_climbs_out() {
     run_until(&mut crowd, &floors, 5.0, |it| all_are(it, &[id], Blocked));
     run_until(&mut crowd, &floors, 10.0, |it| all_are(it, &[id], Arrived));
 }
+
+#[test]
+fn one_that_has_followed_its_route_has_still_arrived_when_its_floor_is_back() {
+    let mut grid = NavGrid::new([10, 10]).unwrap();
+    let (mut crowd, mut route) = (Crowd::new(&grid).unwrap(), Route::new());
+    let id = crowd.add(&grid, Agent::new([1.5, 0.0, 1.5])).unwrap();
+    let outcome = NavSearch::new(&grid).find(&grid, RouteQuery::new([1, 1], [7, 1]), &mut route);
+    assert_eq!(outcome, RouteOutcome::Found);
+    crowd.follow(id, &route).unwrap();
+    run_until(&mut crowd, &grid, 5.0, |it| all_are(it, &[id], Arrived));
+    let flood = grid.stamp(Obstacle::rect([-1.0; 2], [11.0; 2])).unwrap();
+    run_until(&mut crowd, &grid, 1.0, |it| all_are(it, &[id], Blocked));
+    grid.lift(flood);
+    run_until(&mut crowd, &grid, 2.0, |it| all_are(it, &[id], Arrived));
+}

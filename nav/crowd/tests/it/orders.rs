@@ -37,7 +37,7 @@ fn each_change_of_status_is_listed_once() {
             .distance(Vec3::new(35.0, 0.0, 5.0))
             < 0.5
     );
-    assert_eq!(crowd.searches(), 1);
+    assert_eq!(crowd.plans(), 1);
 }
 
 #[test]

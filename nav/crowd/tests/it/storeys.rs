@@ -183,3 +183,26 @@ fn an_agent_waits_at_a_link_for_the_game() {
         (state(it, first).status, state(it, second).status) == (Arrived, Unreachable)
     });
 }
+
+#[test]
+fn one_that_is_halted_short_of_a_ladder_does_not_keep_it() {
+    let (mut floors, ladder) = tower();
+    floors.add_link(ladder).unwrap();
+    // Whenever it is halted on its last metres, the other gets up.
+    for halt in [-2.0, -1.6, -1.2] {
+        let mut crowd = Crowd::new(&floors).unwrap();
+        let ids = [-5.0, -10.0].map(|x| {
+            crowd
+                .add(&floors, Agent::new([x, 0.0, 0.0]).crossing_links())
+                .unwrap()
+        });
+        crowd.send(&ids, [9.0, 3.0, 0.0]).unwrap();
+        run_until(&mut crowd, &floors, 5.0, |it| {
+            state(it, ids[0]).position.x > halt
+        });
+        crowd.set_speed(ids[0], 0.0).unwrap();
+        run_until(&mut crowd, &floors, 20.0, |it| {
+            state(it, ids[1]).position.x > 5.0
+        });
+    }
+}

@@ -8,7 +8,7 @@ use wide::f32x4;
 
 /// Four level vectors.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Vec2x4 {
+pub(crate) struct Vec2x4 {
     pub x: f32x4,
     pub y: f32x4,
 }
@@ -77,30 +77,30 @@ impl Mul<f32x4> for Vec2x4 {
 
 /// The value in all four lanes.
 #[inline(always)]
-pub(super) fn all(value: f32) -> f32x4 {
+pub(crate) fn all(value: f32) -> f32x4 {
     f32x4::splat(value)
 }
 
 /// `wide`'s own sum, least and greatest differ between CPUs.
 #[inline(always)]
-pub(super) fn sum(lanes: f32x4) -> f32 {
+pub(crate) fn sum(lanes: f32x4) -> f32 {
     let [a, b, c, d] = lanes.to_array();
     (a + c) + (b + d)
 }
 
 #[inline(always)]
-pub(super) fn greater(a: f32x4, b: f32x4) -> f32x4 {
+pub(crate) fn greater(a: f32x4, b: f32x4) -> f32x4 {
     a.simd_gt(b).select(a, b)
 }
 
 #[inline(always)]
-pub(super) fn lesser(a: f32x4, b: f32x4) -> f32x4 {
+pub(crate) fn lesser(a: f32x4, b: f32x4) -> f32x4 {
     a.simd_lt(b).select(a, b)
 }
 
 /// The lanes that a mask has set.
 #[inline(always)]
-pub(super) fn set_in(mask: f32x4) -> impl Iterator<Item = usize> {
+pub(crate) fn set_in(mask: f32x4) -> impl Iterator<Item = usize> {
     let mut bits = mask.to_bitmask();
     core::iter::from_fn(move || {
         let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % 4)?;

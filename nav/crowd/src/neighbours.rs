@@ -7,8 +7,8 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use wide::bytemuck::cast;
 use wide::{f32x4, u32x4};
 
-use super::lanes::{all, greater, lesser};
 use crate::ground::STOREY;
+use crate::lanes::{all, greater, lesser};
 use crate::math::{max, sqrt};
 
 /// Wider agents are kept apart from the rest, so that a few tanks do not widen every search.
@@ -25,7 +25,7 @@ pub(crate) type List = [u32; LISTED];
 
 /// An agent as it is sorted.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Mark {
+pub(crate) struct Disc {
     pub at: Vec3,
     pub radius: f32,
     /// The index of its handle.
@@ -91,11 +91,11 @@ impl Layout {
 impl Table {
     fn build(
         &mut self,
-        marks: &[Mark],
+        discs: &[Disc],
         origin: Vec2,
         cell: Vec2,
         count: usize,
-        is_own: impl Fn(&Mark) -> bool,
+        is_own: impl Fn(&Disc) -> bool,
     ) {
         self.count = count;
         self.places.resize(count + 4, 0);
@@ -115,11 +115,11 @@ impl Table {
         self.starts.resize(cells + 2, 0);
         self.keys.resize(count, 0);
         let starts = &mut self.starts[..];
-        for (mark, key) in marks.iter().filter(|it| is_own(it)).zip(&mut self.keys) {
-            let [x, z, ..] = layout.cells([mark.at.xz(); 2]);
+        for (disc, key) in discs.iter().filter(|it| is_own(it)).zip(&mut self.keys) {
+            let [x, z, ..] = layout.cells([disc.at.xz(); 2]);
             *key = layout.key([x, z]);
             starts[*key as usize + 2] += 1;
-            layout.widest = max(layout.widest, mark.radius);
+            layout.widest = max(layout.widest, disc.radius);
         }
         let mut sum = 0;
         for start in &mut *starts {
@@ -131,12 +131,12 @@ impl Table {
             .for_each(|column| column.resize(count + 4, 0.0));
         let [xs, ys, zs, radii] = self.columns.each_mut().map(|it| &mut it[..count]);
         let places = &mut self.places[..count];
-        for ((place, mark), &key) in (0..).zip(marks).filter(|it| is_own(it.1)).zip(&self.keys) {
+        for ((place, disc), &key) in (0..).zip(discs).filter(|it| is_own(it.1)).zip(&self.keys) {
             let start = &mut starts[key as usize + 1];
             let at = *start as usize;
             *start += 1;
             (xs[at], ys[at], zs[at], radii[at], places[at]) =
-                (mark.at.x, mark.at.y, mark.at.z, mark.radius, place);
+                (disc.at.x, disc.at.y, disc.at.z, disc.radius, place);
         }
         self.layout = layout;
     }
@@ -184,17 +184,17 @@ fn four<T: Copy + Default>(column: &[T], at: usize) -> [T; 4] {
 }
 
 impl Neighbours {
-    pub fn build(&mut self, marks: &[Mark], origin: Vec2) {
-        let is_large = |mark: &Mark| mark.radius > SMALL_RADIUS;
-        let large = marks.iter().filter(|it| is_large(it)).count();
-        self.tables[0].build(marks, origin, CELLS[0], marks.len() - large, |it| {
+    pub fn build(&mut self, discs: &[Disc], origin: Vec2) {
+        let is_large = |disc: &Disc| disc.radius > SMALL_RADIUS;
+        let large = discs.iter().filter(|it| is_large(it)).count();
+        self.tables[0].build(discs, origin, CELLS[0], discs.len() - large, |it| {
             !is_large(it)
         });
-        self.tables[1].build(marks, origin, CELLS[1], large, is_large);
+        self.tables[1].build(discs, origin, CELLS[1], large, is_large);
         self.indices.clear();
-        self.indices.extend(marks.iter().map(|mark| mark.index));
+        self.indices.extend(discs.iter().map(|disc| disc.index));
         self.moved.clear();
-        self.moved.reserve(marks.len());
+        self.moved.reserve(discs.len());
         (self.stride, self.is_current) = (0.0, true);
     }
 
