@@ -2,11 +2,14 @@
 
 use alloc::sync::Arc;
 
+use glam::IVec2;
+
 use super::floor_grid::FloorGrid;
 use super::store::{FloorRef, Store};
 use super::tile::{DROPPED_ON, DROPS, OPEN, Record};
 use crate::tiles::direction::{OFFSETS, in_mask, is_diagonal, turn};
 use crate::tiles::rect::Rect;
+use crate::tiles::tiling::{SIDE, place_in_tile};
 use crate::traveller::Traveller;
 
 impl FloorGrid {
@@ -90,7 +93,25 @@ impl FloorGrid {
 
 impl Store {
     fn with_joins(&self, floor: FloorRef<'_>) -> Record {
-        let (record, mut joins, mut flags) = (floor.record(), 0, 0);
+        let (record, inside) = (floor.record(), floor.node.cell & (SIDE - 1));
+        let is_inside =
+            inside.cmpgt(IVec2::ZERO).all() && inside.cmplt(IVec2::splat(SIDE - 1)).all();
+        let (joins, flags) = if is_inside && !floor.tile.has_shifted_floors() {
+            joins_on_one_layer(floor)
+        } else {
+            self.joins(floor)
+        };
+        debug_assert_eq!((joins, flags), self.joins(floor));
+        Record {
+            joins,
+            flags: record.flags & !(DROPS | DROPPED_ON) | flags,
+            ..record
+        }
+    }
+
+    /// The directions in which a floor and its neighbour reach each other, and the flags of its drops.
+    fn joins(&self, floor: FloorRef<'_>) -> (u8, u8) {
+        let (mut joins, mut flags) = (0, 0);
         for (direction, offset) in OFFSETS.into_iter().enumerate() {
             let reached = floor.reached_layer(direction);
             for other in self.column(floor.node.cell + offset) {
@@ -104,10 +125,26 @@ impl Store {
                 }
             }
         }
-        Record {
-            joins,
-            flags: record.flags & !(DROPS | DROPPED_ON) | flags,
-            ..record
+        (joins, flags)
+    }
+}
+
+/// The same for a floor whose neighbours are all in its tile, where every step keeps to its layer.
+#[inline]
+fn joins_on_one_layer(floor: FloorRef<'_>) -> (u8, u8) {
+    const STRAIGHT: u8 = 0b0101_0101;
+    let (tile, reach, mut back) = (floor.tile, floor.record().reach, 0);
+    for (direction, offset) in OFFSETS.into_iter().enumerate() {
+        if let Some(other) = tile
+            .column(place_in_tile(floor.node.cell + offset))
+            .nth(floor.node.layer.into())
+        {
+            back |= (tile.records[other].reach >> turn(direction, 4) & 1) << direction;
         }
     }
+    let flag = |directions: u8, flag: u8| if directions & STRAIGHT != 0 { flag } else { 0 };
+    (
+        reach & back,
+        flag(reach & !back, DROPS) | flag(back & !reach, DROPPED_ON),
+    )
 }

@@ -195,6 +195,11 @@ impl Tile {
         self.palette[self.kinds.get(index).map_or(0, |&kind| kind.into())]
     }
 
+    #[inline(always)]
+    pub fn has_shifted_floors(&self) -> bool {
+        !self.layers.is_empty()
+    }
+
     /// The layers that a floor reaches.
     #[inline(always)]
     pub fn layers(&self, index: usize, layer: u8) -> [u8; 8] {

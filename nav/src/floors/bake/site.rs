@@ -12,9 +12,14 @@ use crate::floors::source::FloorSource;
 use crate::tiles::direction::{OFFSETS, turn};
 use crate::tiles::rect::Rect;
 
-/// In place of a layer: no floor, or not worked out yet.
-const NONE: u16 = u16::MAX;
-const UNKNOWN: u16 = NONE - 1;
+/// In place of a floor's index: no floor, or not worked out yet.
+const NONE: u32 = u32::MAX;
+const UNKNOWN: u32 = NONE - 1;
+/// A cell holds one floor and nothing but gentle land. So does the next along X, or along Z, and
+/// the ground between them is even.
+const BARE: u8 = 1;
+const EVEN_X: u8 = 2;
+const EVEN_Z: u8 = 4;
 
 /// A floor of the site.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,10 +52,11 @@ pub(super) struct Stop {
 pub(super) struct Sites {
     /// Where each cell's floors start, and then where the last one's end.
     first: Vec<u32>,
-    is_bare: Vec<bool>,
+    flags: Vec<u8>,
     standings: Vec<Standing>,
-    /// For each floor and straight direction, the layer that it reaches.
-    reached: Vec<[u16; 4]>,
+    layers: Vec<u8>,
+    /// For each floor and straight direction, the floor that it reaches.
+    reached: Vec<[u32; 4]>,
     pub stops: Vec<[Option<Stop>; 4]>,
 }
 
@@ -68,7 +74,8 @@ impl<'a, S: FloorSource> Site<'a, S> {
     ) -> Result<Self, NavError> {
         let (window, store) = (cells.grown(1), surveyor.store);
         floors.first.clear();
-        floors.is_bare.clear();
+        floors.flags.clear();
+        floors.layers.clear();
         floors.standings.clear();
         for cell in window.cells() {
             let start = floors.standings.len();
@@ -85,9 +92,11 @@ impl<'a, S: FloorSource> Site<'a, S> {
                     }
                 }
             }
+            let count = floors.standings.len() - start;
+            floors.layers.extend((0..count).map(|layer| layer as u8));
             floors
-                .is_bare
-                .push(floors.standings.len() == start + 1 && surveyor.scenery.is_bare(cell));
+                .flags
+                .push(BARE * u8::from(count == 1 && surveyor.scenery.is_bare(cell)));
         }
         let count = floors.standings.len();
         floors.first.push(count as u32);
@@ -95,11 +104,53 @@ impl<'a, S: FloorSource> Site<'a, S> {
         floors.reached.resize(count, [UNKNOWN; 4]);
         floors.stops.clear();
         floors.stops.resize(count, [None; 4]);
-        Ok(Self {
+        let mut site = Self {
             surveyor,
             floors,
             window,
-        })
+        };
+        site.join_even_land();
+        Ok(site)
+    }
+
+    fn width(&self) -> usize {
+        (self.window.max.x - self.window.min.x + 1) as usize
+    }
+
+    /// Settles the steps between bare cells, which are most of any land.
+    fn join_even_land(&mut self) {
+        let (width, floors) = (self.width(), &mut *self.floors);
+        for row in (0..floors.flags.len()).step_by(width) {
+            for place in row..row + width {
+                for (next, end, direction, flag) in [
+                    (place + 1, row + width, 0, EVEN_X),
+                    (place + width, floors.flags.len(), 1, EVEN_Z),
+                ] {
+                    if next >= end || floors.flags[place] & floors.flags[next] & BARE == 0 {
+                        continue;
+                    }
+                    let [from, to] = [floors.first[place] as usize, floors.first[next] as usize];
+                    if self
+                        .surveyor
+                        .is_even(floors.standings[from], floors.standings[to])
+                    {
+                        floors.flags[place] |= flag;
+                        floors.reached[from][direction] = to as u32;
+                        floors.reached[to][direction + 2] = from as u32;
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether all twelve steps among the nine cells round one are over even land.
+    #[inline]
+    fn is_amid_even_land(&self, cell: IVec2) -> bool {
+        let (corner, width) = (self.window.place(cell - 1), self.width());
+        let row = |row: usize| &self.floors.flags[corner + row * width..][..3];
+        let (a, b, c) = (row(0), row(1), row(2));
+        let four = a[0] & a[1] & b[0] & b[1];
+        four & c[0] & c[1] & EVEN_X != 0 && four & a[2] & b[2] & EVEN_Z != 0
     }
 
     /// The floors of a cell of the site, lowest first.
@@ -129,6 +180,9 @@ impl<'a, S: FloorSource> Site<'a, S> {
     #[inline]
     pub fn reach(&mut self, floor: SiteFloor) -> (u8, [u8; 8]) {
         let (mut reach, mut layers) = (0, [floor.layer; 8]);
+        if self.is_amid_even_land(floor.cell) {
+            return (u8::MAX, layers);
+        }
         for (direction, layer) in layers.iter_mut().enumerate() {
             let next = if direction % 2 == 0 {
                 self.reached(floor, direction)
@@ -143,10 +197,14 @@ impl<'a, S: FloorSource> Site<'a, S> {
     }
 
     /// For a straight direction whose cell is on the site.
-    #[inline]
+    #[inline(always)]
     pub fn side(&mut self, floor: SiteFloor, direction: usize) -> Side {
         match self.reached(floor, direction) {
-            Some(next) if self.reached(next, turn(direction, 4)) == Some(floor) => {
+            Some(next)
+                if self
+                    .reached(next, turn(direction, 4))
+                    .is_some_and(|it| it.index == floor.index) =>
+            {
                 Side::Joined(next)
             }
             Some(_) => Side::Drop,
@@ -198,40 +256,36 @@ impl<'a, S: FloorSource> Site<'a, S> {
         .then_some(next)
     }
 
-    #[inline]
+    #[inline(always)]
     fn reached(&mut self, floor: SiteFloor, direction: usize) -> Option<SiteFloor> {
-        if self.floors.reached[floor.index][direction / 2] == UNKNOWN {
-            self.find_reached(floor, direction);
+        let mut index = self.floors.reached[floor.index][direction / 2 % 4];
+        if index == UNKNOWN {
+            index = self.find_reached(floor, direction);
         }
-        let (layer, cell) = (
-            self.floors.reached[floor.index][direction / 2],
-            floor.cell + OFFSETS[direction],
-        );
-        let index = self.floors.first[self.window.place(cell)] as usize + usize::from(layer);
-        (layer != NONE).then_some(SiteFloor {
-            cell,
-            layer: layer as u8,
-            index,
+        Some(SiteFloor {
+            cell: floor.cell + OFFSETS[direction % 8],
+            layer: *self.floors.layers.get(index as usize)?,
+            index: index as usize,
         })
     }
 
-    fn find_reached(&mut self, floor: SiteFloor, direction: usize) {
+    #[inline(never)]
+    fn find_reached(&mut self, floor: SiteFloor, direction: usize) -> u32 {
         let (from, cell) = (self.standing(floor), floor.cell + OFFSETS[direction]);
-        let is_bare = self.is_bare(floor.cell) && self.is_bare(cell);
         let found = self.column(cell).rev().find(|&next| {
             let to = self.standing(next);
             // An even stretch is the same from both ends.
             let comes_here =
-                self.floors.reached[next.index][turn(direction, 4) / 2] == u16::from(floor.layer);
-            ((is_bare || comes_here) && self.surveyor.is_even(from, to))
-                || self.surveyor.crosses(from, to)
+                self.floors.reached[next.index][turn(direction, 4) / 2] == floor.index as u32;
+            (comes_here && self.surveyor.is_even(from, to)) || self.surveyor.crosses(from, to)
         });
-        self.floors.reached[floor.index][direction / 2] =
-            found.map_or(NONE, |next| next.layer.into());
+        let index = found.map_or(NONE, |next| next.index as u32);
+        self.floors.reached[floor.index][direction / 2] = index;
+        index
     }
 
     #[inline]
     fn is_bare(&self, cell: IVec2) -> bool {
-        self.floors.is_bare[self.window.place(cell)]
+        self.floors.flags[self.window.place(cell)] & BARE != 0
     }
 }
