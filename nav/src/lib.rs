@@ -66,7 +66,7 @@
 )]
 
 extern crate alloc;
-#[cfg(feature = "parallel")]
+#[cfg(feature = "std")]
 extern crate std;
 
 mod check;
@@ -85,6 +85,7 @@ mod route;
 mod save;
 mod search;
 mod space;
+mod sqrt;
 mod step;
 mod store;
 mod surface;

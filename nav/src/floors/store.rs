@@ -12,6 +12,7 @@ use super::walker::Walker;
 use crate::check::{DISTANCE, Limits};
 use crate::cost::SCALE;
 use crate::error::NavError;
+use crate::sqrt::sqrt;
 use crate::store::mix::{bits, mix_all};
 use crate::tiles::direction::{OFFSETS, in_mask};
 use crate::tiles::layout::Layout;
@@ -270,11 +271,7 @@ impl Store {
             (self.layout.step_cost(direction) >> self.layout.shift) as i32 as f32,
             rise * self.cost_scale,
         );
-        let length = if rise == 0.0 {
-            level
-        } else {
-            libm::sqrtf(level * level + rise * rise)
-        };
+        let length = sqrt(level * level + rise * rise);
         (length * ((costs[0] + costs[1]) / 2.0) + 0.99) as u32
     }
 

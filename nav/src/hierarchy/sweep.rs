@@ -88,7 +88,10 @@ impl Sweeper {
             }
             lowest
         };
-        if heaviest >= 1 << 14 || !sweep(graph, &self.weights, lanes, lower) {
+        // Comparing the arrays would take them out of their registers.
+        let differ =
+            |a: [i16; N], b: [i16; N]| (0..N).fold(false, |any, lane| any | (a[lane] != b[lane]));
+        if heaviest >= 1 << 14 || !sweep(graph, &self.weights, lanes, lower, differ) {
             return false;
         }
         // "No way" wraps round to the least.
@@ -107,7 +110,7 @@ impl Sweeper {
     /// Lowers each slot's cost to that of its cheapest way to another slot plus that slot's.
     pub fn flood(&mut self, graph: &Graph, costs: &mut [u64]) {
         let lower = |own: u64, next, weight| own.min(through(graph, next, weight));
-        if !sweep(graph, &graph.weights, costs, lower) {
+        if !sweep(graph, &graph.weights, costs, lower, |a, b| a != b) {
             self.list_incoming(graph);
             self.dijkstra(graph, costs);
         }
@@ -227,11 +230,12 @@ fn write_directions<const N: usize>(
 
 /// Sweeps until nothing changes. Returns false if it gave up.
 #[inline(always)]
-fn sweep<T: Copy + PartialEq, W: Copy>(
+fn sweep<T: Copy, W: Copy>(
     graph: &Graph,
     weights: &[[W; 8]],
     values: &mut [T],
     lower: impl Fn(T, T, W) -> T,
+    differ: impl Fn(T, T) -> bool,
 ) -> bool {
     let (count, span) = (values.len(), SPAN as usize);
     let (targets, weights) = (&graph.targets[..count], &weights[..count]);
@@ -252,12 +256,14 @@ fn sweep<T: Copy + PartialEq, W: Copy>(
             // The neighbour that was just written comes last, so that the others need not wait for it.
             if round % 2 == 0 {
                 for slot in slots {
-                    changed |= settle(targets, weights, values, slot, [5, 6, 7, 4], &lower);
+                    let [old, new] = settle(targets, weights, values, slot, [5, 6, 7, 4], &lower);
+                    changed |= differ(old, new);
                 }
                 ahead = all & !1 << row;
             } else {
                 for slot in slots.rev() {
-                    changed |= settle(targets, weights, values, slot, [1, 2, 3, 0], &lower);
+                    let [old, new] = settle(targets, weights, values, slot, [1, 2, 3, 0], &lower);
+                    changed |= differ(old, new);
                 }
                 ahead = (1 << row) - 1;
             }
@@ -275,21 +281,21 @@ fn sweep<T: Copy + PartialEq, W: Copy>(
     false
 }
 
-/// Lowers a slot's value by way of some of its edges. Returns whether that changed it.
+/// Lowers a slot's value by way of some of its edges. Returns the old value and the new.
 #[inline(always)]
-fn settle<T: Copy + PartialEq, W: Copy>(
+fn settle<T: Copy, W: Copy>(
     targets: &[[u32; 8]],
     weights: &[[W; 8]],
     values: &mut [T],
     slot: usize,
     directions: [usize; 4],
     lower: &impl Fn(T, T, W) -> T,
-) -> bool {
+) -> [T; 2] {
     let (targets, weights, old) = (&targets[slot], &weights[slot], values[slot]);
     let mut new = old;
     for direction in directions {
         new = lower(new, values[targets[direction] as usize], weights[direction]);
     }
     values[slot] = new;
-    new != old
+    [old, new]
 }

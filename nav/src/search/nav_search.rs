@@ -20,6 +20,7 @@ use crate::route::outcome::RouteOutcome;
 use crate::space::built_in::Sealed;
 use crate::space::path::write_path;
 use crate::space::search_space::SearchSpace;
+use crate::sqrt::sqrt;
 use crate::tiles::rect::Rect;
 
 /// Working memory for finding routes. Keep one and reuse it.
@@ -416,7 +417,7 @@ impl NavSearch {
         let radius = if is_roaming {
             query.radius
         } else {
-            self.goals.reach_squared.map(|it| libm::sqrtf(it).next_up())
+            self.goals.reach_squared.map(|it| sqrt(it).next_up())
         };
         let only = plan.only_goal.map(|key| space.node(key));
         driver::explore(space, &mut self.frontier, &plan, limit, |node| {

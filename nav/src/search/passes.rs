@@ -18,6 +18,7 @@ use crate::route::found::Route;
 use crate::space::built_in::Sealed;
 use crate::space::path::{step_between, write_path};
 use crate::space::search_space::SearchSpace;
+use crate::sqrt::sqrt;
 use crate::tiles::rect::Rect;
 
 /// Goals within this many cells are tried for at once.
@@ -45,7 +46,7 @@ impl NavSearch {
         else {
             return Pass::Exact;
         };
-        let cells = libm::sqrtf(trip.gap_squared(trip.query.start)) / tiles.cells().cell_size();
+        let cells = sqrt(trip.gap_squared(trip.query.start)) / tiles.cells().cell_size();
         if cells <= NEAR
             || trip.gap_squared(trip.query.start) <= self.goals.reach_squared.unwrap_or(0.0)
         {
@@ -205,7 +206,7 @@ impl NavSearch {
         match trip.space.tiles() {
             _ if self.free_steps(trip).is_some() => END,
             Some(tiles) if trip.space.built_in(Sealed).is_none() => {
-                let gap = libm::sqrtf(trip.gap_squared(trip.query.start));
+                let gap = sqrt(trip.gap_squared(trip.query.start));
                 nodes.min((gap / tiles.cells().cell_size()) as usize + 4)
             }
             // On dear ground it expands a wide disc, however few nodes the path has.

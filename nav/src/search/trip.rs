@@ -8,6 +8,7 @@ use super::query::RouteQuery;
 use crate::hierarchy::route_hierarchy::RouteHierarchy;
 use crate::space::built_in::Sealed;
 use crate::space::search_space::SearchSpace;
+use crate::sqrt::sqrt;
 use crate::store::mix::{bits, mix_all};
 
 pub(super) struct Trip<'a, S: SearchSpace> {
@@ -150,10 +151,7 @@ impl<'a, S: SearchSpace> Trip<'a, S> {
         reach_squared: f32,
         mut visit: impl FnMut(S::Node, f32) -> f32,
     ) {
-        let (radius, wanted) = (
-            libm::sqrtf(reach_squared) * 1.000_01,
-            Cell::new(reach_squared),
-        );
+        let (radius, wanted) = (sqrt(reach_squared) * 1.000_01, Cell::new(reach_squared));
         let mut offer = |node| {
             let gap = self.space.position(node).distance_squared(center);
             if gap <= reach_squared {

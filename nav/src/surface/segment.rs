@@ -2,6 +2,8 @@
 
 use glam::Vec2;
 
+use crate::sqrt::sqrt;
+
 /// All within `thickness` of a segment.
 #[derive(Clone, Copy, Debug)]
 pub struct Wall {
@@ -28,7 +30,7 @@ impl Wall {
 
     #[inline(always)]
     pub(crate) fn distance(&self, point: Vec2) -> f32 {
-        libm::sqrtf(self.away(point).length_squared()) - self.thickness
+        sqrt(self.away(point).length_squared()) - self.thickness
     }
 
     /// Whether it is nearer than `gap` to the segment from `from` to `to`.
@@ -79,7 +81,7 @@ impl Wall {
             let (middle, miss) = (-offset.dot(way) / speed, offset.perp_dot(way));
             let depth = (gap * gap - miss * miss / speed) / speed;
             (middle > 0.0 && depth > 0.0).then(|| {
-                let share = (middle - libm::sqrtf(depth)).clamp(0.0, f32::MAX);
+                let share = (middle - sqrt(depth)).clamp(0.0, f32::MAX);
                 (share, (offset + way * share).normalize_or_zero())
             })
         };

@@ -120,7 +120,7 @@ impl Ground {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn facet_at(&self, place: Vec2) -> Option<(Facet, Vec2)> {
         let grid = &self.setup.grid;
         if !grid.contains(place) {

@@ -34,12 +34,20 @@ struct Land {
 }
 
 pub fn rows(corpus: Option<&Path>) -> Result<Vec<Row>> {
-    rows_at(SIDE, corpus)
+    on_one_core(|| rows_at(SIDE, corpus))
 }
 
 /// The same on sixteen times the land, with few trips and rounds, and without other crates.
 pub fn large_rows(corpus: Option<&Path>) -> Result<Vec<Row>> {
-    rows_at(LARGE_SIDE, corpus)
+    on_one_core(|| rows_at(LARGE_SIDE, corpus))
+}
+
+/// A build is compared with searches, which have one core.
+fn on_one_core(work: impl FnOnce() -> Result<Vec<Row>> + Send) -> Result<Vec<Row>> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build()?
+        .install(work)
 }
 
 fn rows_at(side: u32, corpus: Option<&Path>) -> Result<Vec<Row>> {
@@ -114,7 +122,7 @@ fn land_rows(
     if land.is_large() {
         return Ok(rows);
     }
-    let (theirs, is_mud) = (land.pathfinding(&long), name == "Mud and roads");
+    let ([fast, build, theirs], is_mud) = (land.beside_pathfinding(&long), name == "Mud and roads");
     let lead = if is_mud { OLD_LEAD_ON_MUD } else { OLD_LEAD };
     for (what, ours, [required, aim]) in [
         ("long route", fast, [70.0, 200.0]),
@@ -206,18 +214,33 @@ impl Land {
         ))
     }
 
-    fn pathfinding(&self, trips: &[Trip]) -> f64 {
+    /// The seconds for a trip, for a build, and for a trip by `pathfinding`, taken in turns.
+    fn beside_pathfinding(&self, trips: &[Trip]) -> [f64; 3] {
         let (adjacency, estimate) = (Adjacency::of(&self.floors), octile(self.floors.size().x, 1));
         let keys = |trip: &Trip| trip.map(|node| self.floors.key(node).unwrap_or(0) as u32);
-        let [time] = race(
-            1,
-            [&mut || {
-                trips
-                    .iter()
-                    .for_each(|trip| _ = black_box(adjacency.pathfinding(keys(trip), estimate)))
-            }],
-        );
-        time.as_secs_f64() / trips.len() as f64
+        let (mut search, mut route) = (NavSearch::new(&self.floors), Route::new());
+        let mut find = |&[from, to]: &Trip| {
+            let query = RouteQuery::new(from, to).with_hierarchy(&self.hierarchy);
+            _ = black_box(search.find(&self.floors, query, &mut route));
+        };
+        let [ours, build, theirs] = race(
+            4,
+            [
+                &mut || trips.iter().for_each(&mut find),
+                &mut || drop(black_box(RouteHierarchy::new(&self.floors))),
+                &mut || {
+                    trips
+                        .iter()
+                        .for_each(|trip| _ = black_box(adjacency.pathfinding(keys(trip), estimate)))
+                },
+            ],
+        )
+        .map(|time| time.as_secs_f64());
+        [
+            ours / trips.len() as f64,
+            build,
+            theirs / trips.len() as f64,
+        ]
     }
 
     /// The mean seconds of an update after a crater 12 m wide.
