@@ -152,7 +152,7 @@ impl Terrain {
 
     /// The height of the ground, in metres.
     #[must_use]
-    #[inline]
+    #[inline(always)]
     pub fn height_at(&self, x: f32, z: f32) -> Option<f32> {
         self.state.ground.height_at(Vec2::new(x, z))
     }

@@ -5,7 +5,7 @@ use glam::{DVec2, IVec2, Vec2};
 use crate::check::{check, check_count};
 use crate::error::TerrainError;
 use crate::hash::Hasher;
-use crate::math::{MICRONS, floor, floor2, to_microns};
+use crate::math::{MICRONS, floor, floor2, least, most, to_microns};
 
 /// No coordinate or base height is further from zero than this, in metres.
 pub(crate) const MAX_COORDINATE: f32 = 100_000.0;
@@ -197,10 +197,8 @@ impl Grid {
         const ONE: u64 = 1 << 28;
         const SHIFT: f64 = (1 << 24) as f64;
         let split = |cells: f64, count: i32| {
-            let fixed = (cells + SHIFT)
-                .to_bits()
-                .wrapping_sub(SHIFT.to_bits())
-                .min(u64::from(count as u32) * ONE - 1);
+            let last = f64::from(count) + (SHIFT - 1.0 / ONE as f64);
+            let fixed = least(last, most(SHIFT, cells + SHIFT)).to_bits() - SHIFT.to_bits();
             (
                 (fixed / ONE) as i32,
                 (fixed % ONE) as i32 as f32 / ONE as f32,

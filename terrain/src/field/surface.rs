@@ -67,7 +67,7 @@ pub(crate) struct Spot {
 }
 
 impl Ground {
-    #[inline]
+    #[inline(always)]
     pub fn height_at(&self, place: Vec2) -> Option<f32> {
         let (facet, across) = self.facet_at(place)?;
         Some(facet.height(across)).filter(|height| !height.is_nan())
@@ -133,11 +133,8 @@ impl Ground {
             Some(chunk) => {
                 let (first, stride) = (grid.slot(at, cell), grid.stride());
                 let side = core::hint::select_unpredictable(along_x, 1, stride);
-                [
-                    chunk.heights[first],
-                    chunk.heights[first + side],
-                    chunk.heights[first + stride + 1],
-                ]
+                let rows = &chunk.heights[first..first + stride + 2];
+                [rows[0], rows[side], rows[stride + 1]]
             }
             None if self.setup.base.is_flat() => [0.0; 3],
             None => self.base_facet(cell, along_x),

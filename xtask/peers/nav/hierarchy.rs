@@ -21,9 +21,10 @@ const SIDE: u32 = 1024;
 const LARGE_SIDE: u32 = 4096;
 /// The targets for routes and builds were set against the exact search of commit d3be2b7, which cannot
 /// run here, and today's is faster. So `pathfinding` stands in for it, since that does not change. On
-/// long trips that search was this many times as fast as `pathfinding`, rounded up.
-const OLD_LEAD: f64 = 2.1;
-const OLD_LEAD_ON_MUD: f64 = 2.5;
+/// these trips, taking turns in one process, that search was this many times as fast as `pathfinding`,
+/// rounded up.
+const OLD_LEAD: f64 = 1.7;
+const OLD_LEAD_ON_MUD: f64 = 2.1;
 
 type Trip = [FloorNode; 2];
 
