@@ -112,7 +112,7 @@ impl Table {
             widest: 0.0,
         };
         self.starts.clear();
-        self.starts.resize(cells + 2, 0);
+        self.starts.resize(cells + 4, 0);
         self.keys.resize(count, 0);
         let starts = &mut self.starts[..];
         for (disc, key) in discs.iter().filter(|it| is_own(it)).zip(&mut self.keys) {
@@ -121,10 +121,14 @@ impl Table {
             starts[*key as usize + 2] += 1;
             layout.widest = max(layout.widest, disc.radius);
         }
-        let mut sum = 0;
-        for start in &mut *starts {
-            sum += *start;
-            *start = sum;
+        // Four sums at a time, since there are more cells than agents.
+        let mut sum = u32x4::splat(0);
+        for four in starts.as_chunks_mut().0 {
+            let [a, b, c, _] = *four;
+            let pairs = u32x4::from(*four) + u32x4::from([0, a, b, c]);
+            let [a, b, ..] = pairs.to_array();
+            *four = (pairs + u32x4::from([0, 0, a, b]) + sum).to_array();
+            sum = u32x4::splat(four[3]);
         }
         self.columns
             .iter_mut()
@@ -186,13 +190,16 @@ fn four<T: Copy + Default>(column: &[T], at: usize) -> [T; 4] {
 impl Neighbours {
     pub fn build(&mut self, discs: &[Disc], origin: Vec2) {
         let is_large = |disc: &Disc| disc.radius > SMALL_RADIUS;
-        let large = discs.iter().filter(|it| is_large(it)).count();
+        let mut large = 0;
+        self.indices.clear();
+        self.indices.extend(discs.iter().map(|disc| {
+            large += usize::from(is_large(disc));
+            disc.index
+        }));
         self.tables[0].build(discs, origin, CELLS[0], discs.len() - large, |it| {
             !is_large(it)
         });
         self.tables[1].build(discs, origin, CELLS[1], large, is_large);
-        self.indices.clear();
-        self.indices.extend(discs.iter().map(|disc| disc.index));
         self.moved.clear();
         self.moved.reserve(discs.len());
         (self.stride, self.is_current) = (0.0, true);

@@ -263,6 +263,10 @@ fn gives_way(own: &Peer, other: &Peer) -> bool {
 /// them, so that it follows a line to its end. Returns whether one stands on its goal.
 fn pass_holders(body: &mut Body, straight: Vec2, holders: &[u32], peers: &[Peer]) -> bool {
     let (at, aim, avoidance) = (body.level(), body.course.aim.xz(), &mut body.avoidance);
+    if holders.is_empty() {
+        (avoidance.bearing, avoidance.shut_sides) = (0, 0);
+        return false;
+    }
     let holders = holders.iter().map(|&number| &peers[number as usize]);
     let is_on_goal = |it: &Peer| {
         matches!(

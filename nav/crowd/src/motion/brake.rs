@@ -12,6 +12,7 @@ use crate::body::{Body, Task};
 use crate::ground::Floors;
 use crate::lanes::{Vec2x4, all, greater, lesser, set_in, sum};
 use crate::math::{max, min, raised, sqrt};
+use crate::status::AgentStatus;
 
 /// It brakes for those within this gap in metres, or within as far as it goes in these seconds.
 pub(super) const BRAKING_GAP: f32 = 0.4;
@@ -36,18 +37,19 @@ const THROWN: f32 = 3.0;
 const ROOM_FOR: f32 = 1.0;
 const ROOM_DECAY: f32 = 0.05;
 
-/// Gives an agent as much of `velocity` as it may have, and lists its contacts. Returns that velocity.
+/// Whether [`brake`] may have something to do for an agent. It is too hard to guess for a branch.
 #[inline(always)]
-pub(super) fn brake(
-    body: &mut Body,
-    place: usize,
-    mut velocity: Vec2,
-    scene: &Scene<'_>,
-    chunk: &mut Chunk,
-) -> Vec2 {
+pub(super) fn is_needed(body: &Body) -> bool {
+    !body.avoidance.is_alone | (body.room < WALL_GAP) | (body.status == AgentStatus::Arrived)
+}
+
+/// Leaves an agent as much of its velocity as it may have, and lists its contacts.
+#[inline(always)]
+pub(super) fn brake(body: &mut Body, place: usize, scene: &Scene<'_>, chunk: &mut Chunk) {
+    let (own, mut velocity) = (&scene.peers[place], body.velocity);
     let mut walls = [Wall::NONE; 2];
     if body.room < WALL_GAP {
-        walls = nearest_walls(body, scene.floors[usize::from(body.kind)]);
+        walls = nearest_walls(body, own, scene.floors[usize::from(body.kind)]);
         for wall in &walls {
             let allowed = max(wall.gap(body.level()), 0.0) / scene.clock.seconds;
             velocity -= wall.normal * min(velocity.dot(wall.normal) + allowed, 0.0);
@@ -82,10 +84,9 @@ pub(super) fn brake(
         }
     }
     if body.is_settled() {
-        make_room(body, &scene.peers[place], &chunk.contacts[first..], scene);
+        make_room(body, own, &chunk.contacts[first..], scene);
     }
     body.velocity = velocity;
-    velocity
 }
 
 /// Frees one that has arrived from its place, if somebody must get past.
@@ -107,14 +108,14 @@ fn make_room(body: &mut Body, own: &Peer, contacts: &[Contact], scene: &Scene<'_
         || *yielding > 0.0
         || body.avoidance.sidestep != Vec2::ZERO
         || body.turn_rate > 0.0
-        || body.velocity.length_squared() > THROWN * THROWN
+        || own.velocity().length_squared() > THROWN * THROWN
     {
         body.course.aim = body.position;
     }
 }
 
 /// The nearest wall, and one that it would meet in getting clear of that.
-fn nearest_walls(body: &mut Body, floors: &dyn Floors) -> [Wall; 2] {
+fn nearest_walls(body: &mut Body, own: &Peer, floors: &dyn Floors) -> [Wall; 2] {
     let range = body.radius + WALL_GAP;
     let plane = |wall: underfoot_nav::NearestWall| {
         let normal = wall.normal.xz();
@@ -130,7 +131,7 @@ fn nearest_walls(body: &mut Body, floors: &dyn Floors) -> [Wall; 2] {
     body.room = first.distance - body.radius;
     let probe = body.position + raised(first.normal.xz() * min(body.radius, WALL_GAP), 0.0);
     let second =
-        (body.room < WALL_GAP && body.press > 0.0).then(|| floors.nearest_wall(probe, range));
+        (body.room < WALL_GAP && own.is_pressed()).then(|| floors.nearest_wall(probe, range));
     let second = second
         .flatten()
         .filter(|it| it.normal.dot(first.normal) < 0.7);

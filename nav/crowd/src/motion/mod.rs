@@ -106,22 +106,23 @@ impl Scene<'_> {
         for number in thinkers[..count].iter().map(|&it| usize::from(it)) {
             steer::think(&mut bodies[number], first + number, self, &mut chunk.list);
         }
-        // The positions hold the wanted velocities at first.
-        for (body, wanted) in bodies.iter_mut().zip(&mut *positions) {
+        let (mut brakers, mut count) = (thinkers, 0);
+        for (number, (body, position)) in bodies.iter_mut().zip(&mut *positions).enumerate() {
+            *position = body.level();
             if body.is_on_floor() {
-                *wanted = steer::steer(body, seconds);
+                body.velocity = steer::steer(body, seconds);
+                *position += body.velocity * seconds;
+                brakers[count % CHUNK] = number as u16;
+                count += usize::from(brake::is_needed(body));
             }
+            body.press = 0.0;
         }
         chunk.contacts.clear();
         chunk.touching.clear();
-        for ((place, body), slot) in (first..).zip(bodies).zip(positions) {
-            let velocity = if body.is_on_floor() {
-                brake::brake(body, place, *slot, self, chunk)
-            } else {
-                Vec2::ZERO
-            };
-            *slot = body.level() + velocity * seconds;
-            body.press = 0.0;
+        for number in brakers[..count].iter().map(|&it| usize::from(it)) {
+            let body = &mut bodies[number];
+            brake::brake(body, first + number, self, chunk);
+            positions[number] = body.level() + body.velocity * seconds;
         }
     }
 

@@ -142,6 +142,16 @@ impl Peer {
     }
 
     #[inline(always)]
+    pub fn velocity(&self) -> Vec2 {
+        Vec2::from_slice(self.motion.as_array())
+    }
+
+    #[inline(always)]
+    pub fn is_pressed(&self) -> bool {
+        f32::from_bits(self.words.as_array()[3]) > 0.0
+    }
+
+    #[inline(always)]
     pub fn yielding(&self) -> f32 {
         self.motion.as_array()[3]
     }
@@ -149,8 +159,7 @@ impl Peer {
     /// Whether it wants to move, and stands still.
     #[inline(always)]
     pub fn is_stuck(&self) -> bool {
-        self.is(Role::Moving)
-            && Vec2::from_slice(self.motion.as_array()).dot(self.direction()) < STUCK
+        self.is(Role::Moving) && self.velocity().dot(self.direction()) < STUCK
     }
 
     #[inline(always)]
