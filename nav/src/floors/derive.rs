@@ -133,13 +133,16 @@ impl Store {
 #[inline]
 fn joins_on_one_layer(floor: FloorRef<'_>) -> (u8, u8) {
     const STRAIGHT: u8 = 0b0101_0101;
-    let (tile, reach, mut back) = (floor.tile, floor.record().reach, 0);
+    let (tile, mut reach, mut back) = (floor.tile, floor.record().reach, 0);
     for (direction, offset) in OFFSETS.into_iter().enumerate() {
         if let Some(other) = tile
             .column(place_in_tile(floor.node.cell + offset))
             .nth(floor.node.layer.into())
         {
             back |= (tile.records[other].reach >> turn(direction, 4) & 1) << direction;
+        } else {
+            // The floor that it reached is gone, and its own cell is still to be baked again.
+            reach &= !(1 << direction);
         }
     }
     let flag = |directions: u8, flag: u8| if directions & STRAIGHT != 0 { flag } else { 0 };
