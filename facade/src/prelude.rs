@@ -27,12 +27,12 @@ pub use underfoot_tilemap_z::{
 };
 
 #[cfg(all(feature = "ground", feature = "nav"))]
-pub use crate::floors::AsFloors;
+pub use crate::AsFloors;
 #[cfg(all(feature = "spatial", feature = "nav"))]
-pub use crate::obstacles::ColliderObstacles;
-#[cfg(all(feature = "tilemap-z", feature = "nav"))]
-pub use crate::tiles::{AsTileSpace, TileSpace};
+pub use crate::ColliderObstacles;
 #[cfg(all(feature = "terrain", feature = "nav"))]
-pub use crate::watch::TerrainWatch;
+pub use crate::TerrainWatch;
 #[cfg(all(feature = "terrain", feature = "ground"))]
-pub use crate::{base::IntoTerrainBase, terrain_ground::AsGround};
+pub use crate::{AsGround, IntoTerrainBase};
+#[cfg(all(feature = "tilemap-z", feature = "nav"))]
+pub use crate::{AsTileSpace, TileSpace};
