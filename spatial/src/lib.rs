@@ -10,17 +10,19 @@
 //! const WALL: u64 = 1;
 //! const UNIT: u64 = 2;
 //!
-//! let mut index = SpatialIndex::new();
-//! index.rebuild([
-//!     Collider::circle("scout", [2.0, 1.0], 0.5).with_layer(UNIT),
-//!     Collider::rect_centered("wall", [5.0, 0.0], [1.0, 4.0]).with_layer(WALL),
-//! ]);
+//! fn main() {
+//!     let mut index = SpatialIndex::new();
+//!     index.rebuild([
+//!         Collider::circle("scout", [2.0, 1.0], 0.5).with_layer(UNIT),
+//!         Collider::rect_centered("wall", [5.0, 0.0], [1.0, 4.0]).with_layer(WALL),
+//!     ]);
 //!
-//! let blast = Circle::new([0.0, 0.0], 6.0);
-//! assert_eq!(index.overlap(blast, Filter::one_way(UNIT)).count(), 1);
+//!     let blast = Circle::new([0.0, 0.0], 6.0);
+//!     assert_eq!(index.overlap(blast, Filter::one_way(UNIT)).count(), 1);
 //!
-//! let shot = index.raycast([0.0, 0.0], [1.0, 0.0], 100.0, Filter::any());
-//! assert!(shot.is_some_and(|hit| hit.entity == "wall" && hit.distance == 4.5));
+//!     let shot = index.raycast([0.0, 0.0], [1.0, 0.0], 100.0, Filter::any());
+//!     assert!(shot.is_some_and(|hit| hit.entity == "wall" && hit.distance == 4.5));
+//! }
 //! ```
 //!
 //! Lengths are in metres and angles in radians, from +X towards +Y. Touching counts. A query with a
